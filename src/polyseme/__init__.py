@@ -1,0 +1,1 @@
+"""Regular polysemy from corpora."""

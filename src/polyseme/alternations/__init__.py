@@ -1,0 +1,1 @@
+"""Which nouns follow which alternation."""

@@ -1,0 +1,1 @@
+"""Pictures for reports, notebooks and the explorer alike."""

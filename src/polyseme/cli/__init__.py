@@ -1,0 +1,35 @@
+"""The `polyseme` command: arguments in, tables out."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from polyseme.cli import corpus, evaluate, explorer, induce, models, nouns, tag
+from polyseme.errors import PolysemeError
+
+app = typer.Typer(
+    help="Regular polysemy: which nouns alternate, which reading a mention has, "
+    "and where a wordnet lacks a sense. Try: polyseme word lamb",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for module in (nouns, tag, corpus, models, induce, explorer):
+    app.add_typer(module.app)
+app.add_typer(evaluate.app, name="evaluate")
+
+
+def main() -> None:
+    messages = logging.getLogger("polyseme")
+    messages.addHandler(logging.StreamHandler())
+    messages.setLevel(logging.INFO)
+    try:
+        app()
+    except BrokenPipeError:
+        # Python flushes standard output on exit, which would raise again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (PolysemeError, OSError) as error:
+        sys.exit(f"Error: {error}")

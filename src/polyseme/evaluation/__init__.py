@@ -1,0 +1,1 @@
+"""The replications, their metrics and their reports."""

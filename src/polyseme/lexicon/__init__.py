@@ -1,0 +1,1 @@
+"""Meta senses, inventories and dot types."""

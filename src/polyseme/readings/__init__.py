@@ -1,0 +1,1 @@
+"""Which reading a mention has."""

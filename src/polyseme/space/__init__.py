@@ -1,0 +1,1 @@
+"""Contexts, counts and vectors."""

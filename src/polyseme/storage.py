@@ -1,0 +1,158 @@
+"""Saved folders and files, which appear whole or not at all."""
+
+import json
+import os
+import shutil
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from polyseme.errors import InputError, StrPath
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+BUNDLED = Path(__file__).parent / "data"
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other runs from writing `path`. The system frees the lock if this run is killed."""
+    from filelock import FileLock, Timeout
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(_beside(path, "lock"))
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(path, "another run is writing here; wait for it to end") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def check_output(path: StrPath, kind: str | None, *, overwrite: bool) -> None:
+    """Refuse an output that would destroy something. `kind` is None for a single file."""
+    path = Path(path)
+    if not path.exists() or (kind and path.is_dir() and not any(path.iterdir())):
+        return
+    if not overwrite:
+        raise InputError(path, "already exists; choose another name or pass --overwrite")
+    if not (path.is_file() if kind is None else _stated_kind(path) == kind):
+        wanted = f"a polyseme {kind}" if kind else "a file"
+        raise InputError(path, f"is not {wanted}, so it is never replaced; choose another name")
+
+
+@contextmanager
+def saving(
+    path: StrPath, kind: str, manifest: Mapping[str, Any], *, overwrite: bool = False
+) -> Iterator[Path]:
+    """Yield an empty folder to fill, which then takes the place of `path` with its manifest."""
+    path = Path(path).resolve()
+    with locked(path):
+        draft, previous = _beside(path, "partial"), _beside(path, "previous")
+        _recover(path)
+        check_output(path, kind, overwrite=overwrite)
+        for leftover in (draft, previous):
+            shutil.rmtree(leftover, ignore_errors=True)
+        draft.mkdir()
+        try:
+            yield draft
+            files = {
+                file.relative_to(draft).as_posix(): fingerprint(file)
+                for file in sorted(draft.rglob("*"))
+                if file.is_file()
+            }
+            write_manifest(draft, kind, {**manifest, "files": files})
+            if path.exists():
+                path.rename(previous)
+            draft.rename(path)
+        finally:
+            _recover(path)
+            shutil.rmtree(draft, ignore_errors=True)
+        shutil.rmtree(previous, ignore_errors=True)
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[Path]:
+    """Yield a name to write to, which then takes the place of the file `path` in one step."""
+    path = Path(path).resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = _beside(path, f"{os.urandom(4).hex()}.partial")
+    try:
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_manifest(folder: Path, kind: str, manifest: Mapping[str, Any]) -> None:
+    stamped = {**manifest, "kind": kind, "format_version": FORMAT_VERSION}
+    with replacing(folder / MANIFEST) as draft:
+        draft.write_text(json.dumps(stamped, indent=1, ensure_ascii=False) + "\n", "utf-8")
+
+
+def read_manifest(folder: StrPath, kind: str, *, checksums: bool = True) -> dict[str, Any]:
+    """The manifest of a saved folder, once every file that it lists is found intact.
+
+    Without `checksums` only sizes are compared, for folders too large to read at each opening.
+    """
+    folder = Path(folder)
+    _recover(folder.resolve())
+    if not folder.is_dir():
+        raise InputError(folder, f"no such {kind}: there is no folder of this name")
+    if not (folder / MANIFEST).is_file():
+        raise InputError(folder, f"not a finished polyseme {kind}: it has no {MANIFEST}")
+    try:
+        manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["kind"] != kind:
+            raise InputError(
+                folder, f"this is a polyseme {manifest['kind']}, not the {kind} needed"
+            )
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise InputError(
+                folder,
+                f"saved in format {manifest['format_version']} by a newer polyseme; "
+                f"this one reads up to format {FORMAT_VERSION}, so upgrade it",
+            )
+        for name, expected in manifest["files"].items():
+            verify(folder / name, expected, checksum=checksums)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(folder / MANIFEST, f"damaged manifest ({error!r})") from error
+    return manifest
+
+
+def fingerprint(file: Path) -> dict[str, int]:
+    crc = 0
+    with file.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            crc = zlib.crc32(block, crc)
+    return {"bytes": file.stat().st_size, "crc32": crc}
+
+
+def verify(file: Path, expected: Mapping[str, int], *, checksum: bool = True) -> None:
+    if not file.is_file():
+        raise InputError(file, "damaged folder: this file is missing")
+    if file.stat().st_size != expected["bytes"] or (checksum and fingerprint(file) != expected):
+        raise InputError(file, "damaged folder: this file has changed since it was saved")
+
+
+def _beside(path: Path, suffix: str) -> Path:
+    return path.with_name(f".{path.name}.{suffix}")
+
+
+def _recover(path: Path) -> None:
+    """Put the old folder back if a run died between the two renames that replace it."""
+    if path.name and not path.exists() and _beside(path, "previous").is_dir():
+        _beside(path, "previous").rename(path)
+
+
+def _stated_kind(folder: Path) -> object:
+    try:
+        return json.loads((folder / MANIFEST).read_bytes())["kind"]
+    except (OSError, ValueError, KeyError, TypeError):
+        return None

@@ -1,0 +1,186 @@
+"""Rows in and out: tables that people save, and the tables that polyseme gives back."""
+
+import csv
+import html
+import json
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO, overload
+
+from polyseme.errors import InputError, StrPath
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Row = dict[str, Any]
+
+DELIMITERS = "\t;,"
+HEADER_SEARCH_LINES = 20
+MAX_CELL_CHARACTERS = 16_000_000
+WORD_HEADERS = ("word", "words", "lemma", "lemmas", "noun", "nouns")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NOTEBOOK_ROWS = 30
+
+
+class Table(Sequence[Row]):
+    """Result rows as dictionaries. Shows itself in a notebook and converts to a data frame."""
+
+    def __init__(self, columns: Sequence[str], rows: Iterable[Row]) -> None:
+        self.columns = tuple(columns)
+        self.rows = list(rows)
+
+    @overload
+    def __getitem__(self, item: int) -> Row: ...
+    @overload
+    def __getitem__(self, item: slice) -> "Table": ...
+    def __getitem__(self, item: int | slice) -> "Row | Table":
+        return Table(self.columns, self.rows[item]) if isinstance(item, slice) else self.rows[item]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self)} rows: {', '.join(self.columns)}>"
+
+    def column(self, name: str) -> list[Any]:
+        return [row[name] for row in self.rows]
+
+    def to_polars(self) -> "pl.DataFrame":
+        import polars as pl
+
+        return pl.DataFrame(self.rows, schema=self.columns, infer_schema_length=None)
+
+    def to_pandas(self) -> Any:
+        import pandas
+
+        return pandas.DataFrame(self.rows, columns=self.columns)
+
+    def to_csv(self, path: StrPath) -> None:
+        with Path(path).open("w", encoding="utf-8", newline="") as file:
+            write_csv(self.rows, self.columns, file)
+
+    def to_html(self) -> str:
+        def cells(tag: str, values: Iterable[object]) -> str:
+            texts = (html.escape(as_text(value, digits=3)) for value in values)
+            return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
+
+        body = "".join(cells("td", (row.get(name) for name in self.columns)) for row in self.rows)
+        return f"<table><thead>{cells('th', self.columns)}</thead><tbody>{body}</tbody></table>"
+
+    def _repr_html_(self) -> str:
+        return f"{self[:_NOTEBOOK_ROWS].to_html()}<p>{len(self):,} rows</p>"
+
+
+def as_text(value: object, digits: int | None = None) -> str:
+    """A cell as people read it: lists and mappings are spelled out."""
+    if value is None:
+        return ""
+    if isinstance(value, float) and digits is not None:
+        return f"{value:.{digits}f}"
+    if isinstance(value, Mapping):
+        return "; ".join(f"{key}: {as_text(item, digits)}" for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return "; ".join(as_text(item, digits) for item in value)
+    return str(value)
+
+
+def write_csv(rows: Iterable[Row], columns: Sequence[str], file: TextIO) -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def cell(value: object) -> str:
+        text = as_text(value)
+        risky = not isinstance(value, int | float) and text.startswith(_FORMULA_STARTS)
+        return f"'{text}" if risky else text
+
+    writer = csv.writer(file)
+    writer.writerow(map(cell, columns))
+    writer.writerows([cell(row.get(name)) for name in columns] for row in rows)
+
+
+def write_jsonl(rows: Iterable[Row], file: TextIO) -> None:
+    for row in rows:
+        file.write(json.dumps(row, ensure_ascii=False) + "\n")
+
+
+def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
+    """The lines of a text file with their endings, less any byte-order mark."""
+    try:
+        with Path(path).open(encoding=encoding, newline="") as file:
+            for number, line in enumerate(file, 1):
+                if "\0" in line:
+                    raise InputError(path, f"not {encoding} text; save it as UTF-8", number)
+                yield line.removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise InputError(path, f"not {encoding} text ({error}); save it as UTF-8") from error
+
+
+def read_table(
+    path: StrPath,
+    required: Sequence[str],
+    *,
+    aliases: Mapping[str, str] | None = None,
+    headerless: bool = False,
+    encoding: str = "utf-8",
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Stream (line number, cells by column) from a table split by tabs, semicolons or commas.
+
+    The header is the first line that names every `required` column, in any case or by one of
+    its `aliases`; titles above it and blank rows are passed over. With `headerless`, a file that
+    has no such line is taken to start with the required columns. Cells come back untrimmed.
+    """
+    lines = read_lines(path, encoding)
+    start = list(islice(lines, HEADER_SEARCH_LINES))
+    known = {name: name for name in required} | dict(aliases or {})
+    csv.field_size_limit(MAX_CELL_CHARACTERS)
+    header = _find_header(start, required, known)
+    if header is None and not headerless:
+        raise InputError(path, f"no header row that names the columns {', '.join(required)}")
+    skipped, delimiter, names = header or (0, _commonest_delimiter(start), list(required))
+    reader = csv.reader(chain(start[skipped:], lines), delimiter=delimiter, strict=True)
+    line = skipped + 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells[len(names) :]):
+                cause = f"{len(cells)} cells where {len(names)} are expected ({', '.join(names)})"
+                raise InputError(path, f"{cause}; add a header, or quote the cell", line)
+            if any(cell.strip() for cell in cells):
+                padded = zip(names, chain(cells, [""] * len(names)), strict=False)
+                yield line, {name: cell for name, cell in padded if name}
+            line = skipped + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(path, f"badly quoted cell ({error})", line) from error
+
+
+def read_words(path: StrPath) -> list[str]:
+    """The distinct words of a list, or of a table's `word` column, in order."""
+    rows = read_table(path, ["word"], aliases=dict.fromkeys(WORD_HEADERS, "word"), headerless=True)
+    words = dict.fromkeys(tidy(cells["word"]) for _, cells in rows)
+    words.pop("", None)
+    if not words:
+        raise InputError(path, "there are no words in this file")
+    return list(words)
+
+
+def tidy(cell: str) -> str:
+    """A typed word or name without stray spaces, its accents composed."""
+    return unicodedata.normalize("NFC", " ".join(cell.split()))
+
+
+def _find_header(
+    lines: Sequence[str], required: Sequence[str], known: Mapping[str, str]
+) -> tuple[int, str, list[str]] | None:
+    for number, line in enumerate(lines, 1):
+        for delimiter in sorted(DELIMITERS, key=line.count, reverse=True):
+            cells = map(
+                tidy, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            )
+            names = [known.get(cell.lower().replace(" ", "_"), cell) for cell in cells]
+            if set(required) <= set(names):
+                return number, delimiter, names
+    return None
+
+
+def _commonest_delimiter(lines: Sequence[str]) -> str:
+    return max(DELIMITERS, key=lambda delimiter: sum(delimiter in line for line in lines))
