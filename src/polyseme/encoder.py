@@ -1,0 +1,190 @@
+"""Text to vectors, by a pretrained encoder. The only module that imports PyTorch."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polyseme.errors import PolysemeError, require
+
+DEFAULT_ENCODER = "FacebookAI/roberta-base"
+MAX_TEXT_TOKENS = 128
+_CHARACTERS_PER_TOKEN = 12
+_MAX_NOUN_CHARACTERS = 200
+_TOKENS_PER_BATCH = 2048
+_PADDING_STEP = 4
+
+Span = tuple[str, int, int]
+
+
+@dataclass(frozen=True)
+class View:
+    """How a mention is shown to the encoder, and which vectors are kept.
+
+    `template` takes the mention's place, as "{mask}" or "{noun} (or even {mask})" do. There is
+    one vector for each of its slots in each of `layers` (0 is the embeddings, -1 the last).
+    `window` is how many tokens are kept on either side.
+    """
+
+    template: str = "{mask}"
+    layers: tuple[int, ...] = (-1,)
+    window: int = 48
+
+
+MASKED = View()
+
+
+class _Input(NamedTuple):
+    ids: list[int]
+    slots: list[tuple[int, int]]  # token ranges, each averaged into one vector
+
+
+class Encoder:
+    """A Hugging Face encoder, by name or folder, on the GPU if there is one.
+
+    `bfloat16` is by default used on the CPUs that compute in it.
+    """
+
+    def __init__(
+        self,
+        name: str = DEFAULT_ENCODER,
+        *,
+        device: str | None = None,
+        bfloat16: bool | None = None,
+    ) -> None:
+        self._torch = torch = require("torch", "neural")
+        self.name = name
+        self.device = device or ("cuda" if torch.cuda.is_available() else "cpu")
+        if bfloat16 is None:
+            bfloat16 = self.device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        self._tokenizer, model = _load(name, torch.bfloat16 if bfloat16 else torch.float32)
+        self._model = model.to(self.device).eval()
+        self.width: int = model.config.hidden_size
+        self.depth: int = model.config.num_hidden_layers
+
+    def vectors(self, spans: Sequence[Span], view: View = MASKED) -> NDArray[np.float32]:
+        """One row for each (text, start, end): the view's vectors end to end, layer by layer."""
+        if "{mask}" in view.template and self._tokenizer.mask_token_id is None:
+            raise PolysemeError(f"{self.name} has no mask token; choose a masked language model")
+        parts = re.split(r"(\{mask\}|\{noun\})", view.template)
+        shown = [_shown(span, parts, view.window) for span in spans]
+        encodings = self._tokenize([text for text, _ in shown])
+        inputs = [
+            self._input(encoding, places, parts[1::2], view.window)
+            for encoding, (_, places) in zip(encodings, shown, strict=True)
+        ]
+        return self._run(inputs, view.layers, len(parts) // 2)
+
+    def text_vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """The mean of each short text's token vectors, at unit length: a sentence embedding."""
+        cropped = [text[: MAX_TEXT_TOKENS * _CHARACTERS_PER_TOKEN] for text in texts]
+        rows = [e.ids[:-1][:MAX_TEXT_TOKENS] + e.ids[-1:] for e in self._tokenize(cropped)]
+        vectors = self._run([_Input(ids, [(0, len(ids))]) for ids in rows], (-1,), 1)
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def _tokenize(self, texts: list[str]) -> list[Any]:
+        backend = self._tokenizer.backend_tokenizer
+        return backend.encode_batch(texts)
+
+    def _input(
+        self, encoding: Any, places: list[tuple[int, int]], kinds: list[str], window: int
+    ) -> _Input:
+        """Put one mask in place of each masked slot's tokens, and crop to the window."""
+        special = encoding.special_tokens_mask
+        first = special.index(0) if 0 in special else 1
+        last = len(special) - special[::-1].index(0) if 0 in special else 1
+        all_ids = encoding.ids
+        words, offsets = all_ids[first:last], encoding.offsets[first:last]
+        ranges = [
+            (sum(to <= start for _, to in offsets), sum(at < end for at, _ in offsets))
+            for start, end in places
+        ]
+        ids, slots, done = all_ids[:first], [], max(0, ranges[0][0] - window)
+        for kind, (start, end) in zip(kinds, ranges, strict=True):
+            filler = [self._tokenizer.mask_token_id] if kind == "{mask}" else words[start:end]
+            filler = filler[:window] or [self._tokenizer.unk_token_id]
+            ids += words[done:start]
+            slots.append((len(ids), len(ids) + len(filler)))
+            ids += filler
+            done = end
+        return _Input(ids + words[done : done + window] + all_ids[last:], slots)
+
+    def _run(self, inputs: list[_Input], layers: Sequence[int], slots: int) -> NDArray[np.float32]:
+        if not all(-self.depth - 1 <= layer <= self.depth for layer in layers):
+            raise PolysemeError(f"{self.name} has only {self.depth} layers")
+        torch = self._torch
+        result = np.empty((len(inputs), len(layers) * slots * self.width), np.float32)
+        for rows, length in _batches([len(item.ids) for item in inputs]):
+            ids = np.full((len(rows), length), self._tokenizer.pad_token_id or 0)
+            attended = np.zeros((len(rows), length), np.int64)
+            pooling = np.zeros((len(rows), slots, length), np.float32)
+            for i, item in enumerate(inputs[row] for row in rows):
+                ids[i, : len(item.ids)], attended[i, : len(item.ids)] = item.ids, 1
+                for j, (start, end) in enumerate(item.slots):
+                    pooling[i, j, start:end] = 1 / (end - start)
+            ids, attended, pooling = (
+                torch.from_numpy(array).to(self.device) for array in (ids, attended, pooling)
+            )
+            with torch.inference_mode():
+                states = self._model(ids, attended, output_hidden_states=True).hidden_states
+                pooled = torch.cat([pooling @ states[layer].float() for layer in layers], dim=1)
+            result[rows] = pooled.flatten(1).cpu().numpy()
+        return result
+
+
+@lru_cache(maxsize=2)
+def load_encoder(name: str = DEFAULT_ENCODER) -> Encoder:
+    """An `Encoder` with the default settings, shared within the process."""
+    return Encoder(name)
+
+
+def _load(name: str, dtype: Any) -> tuple[Any, Any]:
+    transformers = require("transformers", "neural")
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        model = transformers.AutoModel.from_pretrained(
+            name, dtype=dtype, use_safetensors=True, trust_remote_code=False
+        )
+    except (OSError, ValueError) as error:
+        raise PolysemeError(
+            f"Cannot load the encoder {name}. Check its name and your connection to "
+            "huggingface.co: it is downloaded once. Offline, give the folder of a copy made "
+            "elsewhere with --encoder, or tag with --fast, which needs no download. "
+            f"The cause: {str(error).splitlines()[0]}"
+        ) from error
+    backend = tokenizer.backend_tokenizer
+    backend.no_truncation()
+    backend.no_padding()
+    # A "<mask>" in the user's text is then ordinary text.
+    backend.encode_special_tokens = True
+    return tokenizer, model
+
+
+def _shown(span: Span, parts: list[str], window: int) -> tuple[str, list[tuple[int, int]]]:
+    """The text around a mention with the noun in every slot, and the slots' offsets."""
+    text, start, end = span
+    reach = window * _CHARACTERS_PER_TOKEN
+    noun = " ".join(text[start:end][:_MAX_NOUN_CHARACTERS].split())
+    shown, places = re.sub(r"\s+", " ", text[max(0, start - reach) : start]).lstrip(), []
+    for number, part in enumerate(parts):
+        if number % 2:
+            places.append((len(shown), len(shown) + len(noun)))
+        shown += noun if number % 2 else part
+    return shown + re.sub(r"\s+", " ", text[end : end + reach]).rstrip(), places
+
+
+def _batches(lengths: list[int]) -> Iterator[tuple[list[int], int]]:
+    """Rows of one padded length. That length depends on the row alone, and so does its vector."""
+    padded = [length + -length % _PADDING_STEP for length in lengths]
+    order = sorted(range(len(padded)), key=padded.__getitem__)
+    for length, group in groupby(order, key=padded.__getitem__):
+        rows, size = list(group), max(1, _TOKENS_PER_BATCH // length)
+        for first in range(0, len(rows), size):
+            yield rows[first : first + size], length

@@ -1,0 +1,134 @@
+"""Dot types: classes of nouns that share a literal and a metonymic reading."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.storage import BUNDLED
+from polyseme.tables import read_lines, read_words, tidy
+
+LITERAL, METONYMIC, UNDERSPECIFIED, OTHER = READINGS = (
+    "literal",
+    "metonymic",
+    "underspecified",
+    "other",
+)
+BUILT_IN = BUNDLED / "dot_types"
+_KEYS = ("name", "literal", "metonymic", "members", "paper_members", "examples")
+
+
+@dataclass(frozen=True)
+class DotType:
+    """A class of nouns, and its own names for the two readings, such as animal and meat.
+
+    `members` are lemmas as they are written, so names have capitals. `paper_members` are the
+    lemmas of Romeo et al.'s gold standard. `examples` maps a reading to sentences in which the
+    noun stands in [square brackets].
+    """
+
+    name: str
+    members: tuple[str, ...]
+    literal: str = LITERAL
+    metonymic: str = METONYMIC
+    paper_members: tuple[str, ...] = ()
+    examples: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False, hash=False)
+
+    @classmethod
+    def of_words(cls, words: Iterable[str], name: str = "custom") -> "DotType":
+        members = _distinct(words)
+        if not members:
+            raise PolysemeError("A dot type needs at least one member noun.")
+        return cls(name, members)
+
+    def name_of(self, reading: str) -> str:
+        """This type's own name for a reading."""
+        return {LITERAL: self.literal, METONYMIC: self.metonymic}.get(reading, reading)
+
+    def reading_named(self, name: str) -> str | None:
+        """The reading that a general name or one of this type's own stands for."""
+        own = {self.literal.casefold(): LITERAL, self.metonymic.casefold(): METONYMIC}
+        return (dict(zip(READINGS, READINGS, strict=True)) | own).get(tidy(name).casefold())
+
+
+def built_in_names() -> list[str]:
+    return sorted(file.stem for file in BUILT_IN.glob("*.toml"))
+
+
+def load_dot_type(source: StrPath | DotType) -> DotType:
+    """A built-in dot type by name, or the user's own from a .toml file or a list of words."""
+    if isinstance(source, DotType):
+        return source
+    if str(source).lower() in built_in_names():
+        return _built_in(str(source).lower())
+    path = Path(source)
+    if not path.exists():
+        raise PolysemeError(
+            f"{source} is neither a file nor a built-in dot type. "
+            f"The built-in ones are: {', '.join(built_in_names())}."
+        )
+    if path.suffix.lower() == ".toml":
+        return _read_definition(path)
+    return DotType.of_words(read_words(path), path.stem)
+
+
+@cache
+def _built_in(name: str) -> DotType:
+    return _read_definition(BUILT_IN / f"{name}.toml")
+
+
+def _read_definition(path: Path) -> DotType:
+    try:
+        fields = tomllib.loads("".join(read_lines(path)))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(path, f"not valid TOML: {error}") from error
+    fields = {key.lower(): value for key, value in fields.items()}
+    if unknown := sorted(set(fields) - set(_KEYS)):
+        raise InputError(path, f"unknown key {unknown[0]!r}; the keys are {', '.join(_KEYS)}")
+    names = {"name": path.stem, "literal": LITERAL, "metonymic": METONYMIC}
+    for key in names.keys() & fields.keys():
+        if not isinstance(fields[key], str) or not fields[key].strip():
+            raise InputError(path, f"{key} must be a name in quotes")
+        names[key] = tidy(fields[key])
+    members, paper_members = (
+        _distinct(_items(path, key, fields.get(key, []), r"[,;\n]"))
+        for key in ("members", "paper_members")
+    )
+    members = _distinct(paper_members + members)
+    named = DotType(names["name"], members, names["literal"], names["metonymic"])
+    if [named.reading_named(named.name_of(reading)) for reading in READINGS] != list(READINGS):
+        raise InputError(path, "each reading needs a name of its own")
+    examples = _examples(path, named, fields.get("examples", {}))
+    if not members and not examples:
+        raise InputError(path, "there are no members and no examples in this file")
+    return DotType(named.name, members, named.literal, named.metonymic, paper_members, examples)
+
+
+def _examples(path: Path, dot_type: DotType, table: Any) -> dict[str, tuple[str, ...]]:
+    if not isinstance(table, dict):
+        raise InputError(path, "[examples] must be a table with one entry for each reading")
+    examples: dict[str, tuple[str, ...]] = {}
+    for name, sentences in table.items():
+        reading = dot_type.reading_named(name)
+        if reading is None:
+            valid = ", ".join(map(dot_type.name_of, READINGS))
+            raise InputError(path, f"examples.{name} is no reading; the readings are {valid}")
+        found = _distinct(_items(path, f"examples.{name}", sentences, r"\n"))
+        examples[reading] = examples.get(reading, ()) + found
+    return examples
+
+
+def _items(path: Path, key: str, value: Any, separator: str) -> list[str]:
+    if isinstance(value, str):
+        return re.split(separator, value)
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return value
+    raise InputError(path, f"{key} must be text in quotes, or a list of such texts")
+
+
+def _distinct(items: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(tidy, items))))
