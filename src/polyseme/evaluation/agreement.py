@@ -1,0 +1,95 @@
+"""How well clusters agree with labels, and annotators with each other."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+class VMeasure(NamedTuple):
+    """Rosenberg and Hirschberg's scores, each from 0 to 1."""
+
+    homogeneity: float
+    completeness: float
+    v_measure: float
+
+
+class Chance(NamedTuple):
+    """A V-measure set against random clusterings with the same cluster sizes."""
+
+    expected: float  # their mean V-measure
+    adjusted: float  # 0 at chance and 1 for a perfect match, whatever k is
+    p_value: float  # how often they do at least as well
+
+
+def contingency(labels: ArrayLike, clusters: ArrayLike) -> np.ndarray:
+    """Counts of shape (distinct labels, distinct clusters), both in sorted order."""
+    label_names, rows = np.unique(labels, return_inverse=True)
+    cluster_names, columns = np.unique(clusters, return_inverse=True)
+    shape = len(label_names), len(cluster_names)
+    cells = np.ravel_multi_index((rows, columns), shape)
+    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def v_measure(labels: ArrayLike, clusters: ArrayLike) -> VMeasure:
+    """Homogeneity, completeness and their harmonic mean."""
+    return VMeasure(*map(float, _scores(contingency(labels, clusters))))
+
+
+def against_chance(
+    labels: ArrayLike, clusters: ArrayLike, *, draws: int = 9999, seed: int = 0
+) -> Chance:
+    """The random baseline. The adjusted V-measure estimates adjusted mutual information."""
+    from scipy.stats import random_table
+
+    counts = contingency(labels, clusters)
+    if 1 in counts.shape:
+        return Chance(v_measure(labels, clusters).v_measure, 0.0, 1.0)
+    tables = random_table(counts.sum(axis=1), counts.sum(axis=0), seed=seed).rvs(draws)
+    observed, by_chance = _scores(counts)[2], _scores(tables)[2]
+    expected = by_chance.mean()
+    as_good = np.count_nonzero(by_chance >= observed - 1e-12)
+    adjusted = (observed - expected) / max(1 - expected, 1e-12)
+    return Chance(float(expected), float(adjusted), float((as_good + 1) / (draws + 1)))
+
+
+def observed_agreement(judgements: Sequence[Sequence[Hashable]]) -> float:
+    """The share of pairs of annotators who agree, averaged over items (one sequence each)."""
+    counts = _votes(judgements)
+    sizes = counts.sum(axis=1)
+    return float(np.mean((counts * (counts - 1)).sum(axis=1) / (sizes * (sizes - 1))))
+
+
+def krippendorff_alpha(judgements: Sequence[Sequence[Hashable]]) -> float:
+    """Krippendorff's α for nominal labels. Items may have different numbers of judgements."""
+    counts = _votes(judgements)
+    sizes, totals = counts.sum(axis=1), counts.sum(axis=0)
+    observed = ((sizes**2 - (counts**2).sum(axis=1)) / (sizes - 1)).sum()
+    expected = (totals.sum() ** 2 - (totals**2).sum()) / (totals.sum() - 1)
+    return float(1 - observed / expected) if expected else 1.0
+
+
+def _votes(judgements: Sequence[Sequence[Hashable]]) -> np.ndarray:
+    """Shape (items, labels), for the items with two judgements or more."""
+    items = [item for item in judgements if len(item) > 1]
+    if not items:
+        raise ValueError("agreement needs an item with at least two judgements")
+    numbers = np.repeat(np.arange(len(items)), [len(item) for item in items])
+    return contingency(numbers, np.array([label for item in items for label in item]))
+
+
+def _scores(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The three scores of a contingency table, or of each in a stack of them."""
+    labels, clusters = _entropy(counts.sum(axis=-1)), _entropy(counts.sum(axis=-2))
+    shared = np.maximum(labels + clusters - _entropy(counts.reshape(*counts.shape[:-2], -1)), 0)
+
+    def share_of(entropy: np.ndarray) -> np.ndarray:
+        return np.divide(shared, entropy, out=np.ones_like(shared), where=entropy > 0)
+
+    return share_of(labels), share_of(clusters), share_of((labels + clusters) / 2)
+
+
+def _entropy(counts: np.ndarray) -> np.ndarray:
+    shares = counts / counts.sum(axis=-1, keepdims=True)
+    return -(shares * np.log(np.where(shares > 0, shares, 1))).sum(axis=-1)
