@@ -1,0 +1,264 @@
+"""Reads files with one token a line: CoNLL-U, CoNLL-X, CoNLL-2009 and vertical files."""
+
+import html
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from polyseme.corpus.arrays import NEWLINE, pack_strings, ranges, unpack_strings
+from polyseme.corpus.batch import Batch, Contractions, Document
+from polyseme.corpus.files import CorpusFile, wrong_encoding
+from polyseme.corpus.layout import Layout, find_layout
+from polyseme.corpus.limits import (
+    MAX_BLOCK_BYTES,
+    MAX_LINE_BYTES,
+    MAX_SENTENCE_BYTES,
+    MAX_SENTENCE_TOKENS,
+)
+from polyseme.corpus.options import Options, digest
+from polyseme.corpus.scanner import ROLES, Line, find_sentences, split_lines
+from polyseme.corpus.shard import WORD_COLUMNS
+from polyseme.corpus.vocabulary import Vocabulary
+from polyseme.errors import InputError
+
+_CHUNK_BYTES = 1 << 20
+_DOCUMENT_NAME = re.compile(r"""newdoc\s+id\s*=(.*)|\s(?:id|file|name|url|title)=(".*?"|'.*?')""")
+_CAUSES = {
+    Line.LONG_LINE: f"this line is longer than the limit of {MAX_LINE_BYTES:,} bytes",
+    Line.NO_FORM: "the word is empty",
+    Line.BAD_ID: "the ID {id!r:.40} is not a number, a range or an empty node",
+    Line.BAD_HEAD: "the head {head!r:.40} is not a number",
+    Line.ORDER: "the ID {id} is out of order: a sentence's words count up from 1",
+    Line.OUTSIDE: "the head {head} is outside its sentence",
+    Line.CYCLE: "the head {head} makes a cycle",
+    Line.LONG_SENTENCE: f"this sentence is longer than the limit of {MAX_SENTENCE_TOKENS:,} tokens",
+}
+
+
+class Part(NamedTuple):
+    """The lines that one file gives to a block."""
+
+    start: int  # the block's line where they start, from 0
+    first_line: int  # the same line's number in the file
+    source: str
+    path: str
+
+
+@dataclass
+class ColumnBlock:
+    layout: Layout
+    skip_bad: bool
+    parts: list[Part] = field(default_factory=list)
+    data: bytearray = field(default_factory=bytearray)
+    lines: int = 0
+
+    def digest(self) -> str:
+        parts = [(part.start, part.first_line == 1, part.source) for part in self.parts]
+        return digest((self.layout, self.skip_bad, parts), [self.data])
+
+    def read(self) -> Batch:
+        return _Scan(self).batch()
+
+
+def column_blocks(files: Iterable[CorpusFile], options: Options) -> Iterator[ColumnBlock]:
+    """Pack files into blocks of whole sentences. Small files share one and a large one is cut."""
+    block = None
+    for file in files:
+        chunks = _chunks(file, options)
+        start = next(chunks, b"")
+        layout = find_layout(str(file), start + b"\n", file.format == "vertical", options.columns)
+        line, part = 1, None
+        for piece in _whole_sentences(chain([start], chunks), layout, options.shard_tokens):
+            if piece is None:
+                cause = f"no sentence ends within the limit of {MAX_SENTENCE_BYTES:,} bytes"
+                raise InputError(str(file), cause, line)
+            if block and (
+                block.layout != layout
+                or block.lines >= options.shard_tokens
+                or len(block.data) >= MAX_BLOCK_BYTES
+            ):
+                yield block
+                block = part = None
+            block = block or ColumnBlock(layout, options.skip_bad)
+            if part is None:
+                block.parts.append(part := Part(block.lines, line, file.source, str(file)))
+            lines = int(np.count_nonzero(np.frombuffer(piece, np.uint8) == NEWLINE))
+            block.data += piece
+            block.lines += lines
+            line += lines
+    if block:
+        yield block
+
+
+def _chunks(file: CorpusFile, options: Options) -> Iterator[bytes]:
+    if options.is_utf8:
+        with file.open() as stream:
+            while chunk := stream.read(_CHUNK_BYTES):
+                yield chunk
+    else:
+        with file.open_text(options.encoding) as text:
+            while characters := text.read(_CHUNK_BYTES):
+                yield characters.encode()
+
+
+def _whole_sentences(chunks: Iterable[bytes], layout: Layout, lines: int) -> Iterator[bytes | None]:
+    """Cut the stream at sentence ends, well within `lines` apart. None if there is no end."""
+    step = min(4 * lines, _CHUNK_BYTES // 2)
+    boundary, rest = layout.boundary, b""
+    for chunk in chunks:
+        data, start = rest + chunk, 0
+        while found := boundary.search(data, start + step):
+            yield memoryview(data)[start : found.end()]  # type: ignore[misc]
+            start = found.end()
+        rest = data[start:]
+        if len(rest) > MAX_SENTENCE_BYTES + step:
+            yield None
+    yield rest + (b"\n</s>\n" if layout.vertical else b"\n\n")
+
+
+class _Scan:
+    """A block cut into lines and fields."""
+
+    def __init__(self, block: ColumnBlock) -> None:
+        self.block, self.layout = block, block.layout
+        self._check_encoding()
+        columns = np.array([self.layout.column(role) for role in ROLES])
+        self.starts, self.kinds, self.ids, self.heads, self.spaces, *self.strings = split_lines(
+            np.frombuffer(memoryview(block.data).toreadonly(), np.uint8),
+            *(block.lines, columns, self.layout.least, self.layout.most, self.layout.vertical),
+        )
+
+    def batch(self) -> Batch:
+        numbered = "id" in self.layout.roles
+        lines, head, starts, faults = find_sentences(
+            self.kinds, self.ids, self.heads, self.spaces, numbered, self.layout.marked
+        )
+        bad = faults >= 0
+        fault = self._fault(int(faults[bad][0])) if bad.any() else None
+        if fault and not self.block.skip_bad:
+            cause = f"{fault.cause}. Mend it, or pass --skip-bad to drop such sentences"
+            raise InputError(fault.path, cause, fault.line)
+        kept = np.repeat(~bad, np.diff(starts)) if fault else None
+        skipped = self._count_skipped(bad, lines, starts) if fault else 0
+        words, word = _numbered(*self.strings[:2], kept)
+        relations, relation = _numbered(*self.strings[2:], kept)
+        if fault:
+            lines, head = lines[kept], head[kept]
+            starts = np.append(0, np.cumsum(np.diff(starts)[~bad]))
+        space = self.spaces[lines]
+        contractions = self._contractions(lines, starts, space)
+        document_lines, documents = self._documents()
+        return Batch(
+            *(self._words(words), word, head, relations, relation, space, starts, documents),
+            sentence_document=np.searchsorted(document_lines, lines[starts[:-1]], "right") - 1,
+            contractions=contractions,
+            skipped=skipped,
+            first_fault=fault and str(fault),
+        )
+
+    def _check_encoding(self) -> None:
+        data = self.block.data
+        try:
+            # The zero bytes of UTF-16 and of binary files are valid UTF-8.
+            if (place := data.find(0)) < 0:
+                pl.Series([bytes(data)]).cast(pl.String)
+                return
+        except pl.exceptions.PolarsError:
+            try:
+                data.decode()
+            except UnicodeDecodeError as error:
+                place = error.start
+        path, line = self._place(data.count(b"\n", 0, place))
+        raise wrong_encoding(path, "UTF-8", line)
+
+    def _words(self, joined: pl.Series) -> pl.DataFrame:
+        words = joined.str.split_exact("\t", 4).struct.rename_fields(WORD_COLUMNS).struct.unnest()
+        if "lempos" in self.layout.roles and "lemma" not in self.layout.roles:
+            return words.with_columns(pl.col("lemma").str.replace(r"-[a-z]$", ""))
+        return words
+
+    def _count_skipped(self, bad: np.ndarray, lines: np.ndarray, starts: np.ndarray) -> int:
+        """A token with an empty line in it breaks one sentence into several pieces."""
+        if "id" not in self.layout.roles or not len(lines):
+            return int(bad.sum())
+        first_ids = self.ids[lines[np.minimum(starts[:-1], len(lines) - 1)]]
+        later_piece = np.append(False, bad[:-1]) & (first_ids > 2)
+        return int((bad & ~later_piece).sum())
+
+    def _contractions(
+        self, lines: np.ndarray, starts: np.ndarray, space: np.ndarray
+    ) -> Contractions:
+        """Range lines that stand right before their words. Also closes up those words' spaces."""
+        found = np.flatnonzero(self.kinds == Line.RANGE)
+        first = np.searchsorted(lines, found.astype(lines.dtype))
+        found, first = found[first < len(lines)], first[first < len(lines)]
+        last = first + self.heads[found] - self.ids[found]
+        sound = (lines[first] == found + 1) & (self.ids[lines[first]] == self.ids[found])
+        sound &= (last > first) & (last < starts[np.searchsorted(starts, first, "right")])
+        found, first, last = found[sound], first[sound], last[sound]
+        apart = first > np.append(-1, np.maximum.accumulate(last)[:-1])[: len(first)]
+        found, first, last = found[apart], first[apart], last[apart]
+        space[ranges(first, last)] = False
+        space[last] = self.spaces[found]
+        data = np.frombuffer(self.block.data, np.uint8)
+        rows = unpack_strings(data[ranges(self.starts[found], self.starts[found + 1])])
+        forms = rows.str.split("\t").list.get(self.layout.column("form"))
+        return Contractions(first, last, pack_strings(forms))
+
+    def _documents(self) -> tuple[np.ndarray, list[Document]]:
+        """The lines where documents start: at a mark, and at the top of each file."""
+        found = {
+            part.start: Document(part.source, part.source)
+            for part in self.block.parts
+            if part.first_line == 1
+        }
+        for line in np.flatnonzero(self.kinds == Line.DOCUMENT).tolist():
+            source = self._part(line).source
+            named = _DOCUMENT_NAME.search(self._text(line))
+            name = named and (html.unescape(named[2][1:-1]) if named[2] else named[1].strip())
+            found[line] = Document(name or source, source)
+        lines = sorted(found)
+        return np.array(lines, np.int32), [found[line] for line in lines]
+
+    def _fault(self, line: int) -> InputError:
+        cells = self._text(line).split("\t")
+        path, number = self._place(line)
+        if self.kinds[line] != Line.COLUMNS:
+            named = dict(zip(self.layout.roles, cells, strict=False))
+            return InputError(path, _CAUSES[Line(self.kinds[line])].format(**named), number)
+        cause = f"{len(cells)} tab-separated column(s) where {self.layout.least} are expected"
+        if len(cells) < self.layout.least <= len(self._text(line).split()):
+            cause += "; it has spaces instead of tabs"
+        elif len(cells) < self.layout.least:
+            cause += "; the row may be cut off, or broken by a newline in a token"
+        return InputError(path, cause, number)
+
+    def _text(self, line: int) -> str:
+        data = self.block.data[self.starts[line] : self.starts[line + 1]]
+        return data.decode().lstrip("\ufeff").rstrip("\r\n")
+
+    def _part(self, line: int) -> Part:
+        return self.block.parts[bisect_right(self.block.parts, line, key=lambda p: p.start) - 1]
+
+    def _place(self, line: int) -> tuple[str, int]:
+        part = self._part(line)
+        return part.path, part.first_line + line - part.start
+
+
+def _numbered(
+    packed: np.ndarray, starts: np.ndarray, kept: np.ndarray | None
+) -> tuple[pl.Series, np.ndarray]:
+    """The distinct strings of the tokens kept, and each token's number among them."""
+    vocabulary = Vocabulary()
+    ids = vocabulary.add(packed, starts)
+    strings = unpack_strings(vocabulary.packed)
+    if kept is None:
+        return strings, ids
+    used, ids = np.unique(ids[kept], return_inverse=True)
+    return strings.gather(used), ids

@@ -1,0 +1,85 @@
+"""A corpus that has been read once and stored as shards."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from polyseme.corpus.shard import Shard, StoredShard
+from polyseme.errors import InputError, StrPath
+from polyseme.storage import MANIFEST, read_manifest, verify
+from polyseme.tables import Table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+KIND = "index"
+_SUMMARY = ("documents", "sentences", "tokens", "parsed", "missing_lemmas", "skipped_sentences")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Index:
+    """An indexed corpus. Make one with `build_index`, and open it again with `Index.open`."""
+
+    path: Path
+    manifest: dict[str, Any]
+    documents: int
+    sentences: int
+    tokens: int
+    parsed: bool
+    sources: list[str]
+    shards: list[Shard]
+
+    @classmethod
+    def open(cls, path: StrPath, *, checksums: bool = False) -> "Index":
+        """Open an index, refusing one that is unfinished, damaged or of a newer format.
+
+        Every file's size is checked, and the checksum of any that changed after the manifest was
+        written. With `checksums`, every file is read in full.
+        """
+        manifest = read_manifest(path, KIND, checksums=checksums)
+        folder = Path(path).resolve()
+        written = (folder / MANIFEST).stat().st_mtime_ns
+        for name, expected in manifest["files"].items():
+            if not checksums and (folder / name).stat().st_mtime_ns > written:
+                verify(folder / name, expected)
+        try:
+            stated = {name: manifest[name] for name in (*_SUMMARY[:4], "sources")}
+            return cls(folder, manifest, shards=_shards(folder, manifest), **stated)
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(folder / MANIFEST, f"damaged manifest ({error!r})") from error
+
+    @cached_property
+    def lemmas(self) -> "pl.DataFrame":
+        """`lemma`, `count` and `noun_count`, commonest first. A lemma's row is its id."""
+        import polars as pl
+
+        name = self.manifest["lemma_table"]
+        verify(self.path / name, self.manifest["files"][name])
+        return pl.read_parquet(self.path / name, glob=False)
+
+    def summary(self) -> Table:
+        """One row: the index's size, and what was lacking in its input."""
+        return Table(_SUMMARY, [{name: self.manifest[name] for name in _SUMMARY}])
+
+    def __repr__(self) -> str:
+        return f"<Index of {self.tokens:,} tokens in {self.documents:,} documents at {self.path}>"
+
+
+def _shards(folder: Path, manifest: dict[str, Any]) -> list[Shard]:
+    entries = manifest["shards"]
+    spans = pairwise(accumulate((entry["lemmas"] for entry in entries), initial=0))
+    if sum(entry["tokens"] for entry in entries) != manifest["tokens"]:
+        raise ValueError("its shards do not add up to its tokens")
+    return [
+        StoredShard(
+            folder / entry["file"],
+            folder / manifest["lemma_map"],
+            span,
+            entry["tokens"],
+            entry["first_document"],
+            entry["continued"] and tuple(entry["continued"]),
+        )
+        for entry, span in zip(entries, spans, strict=True)
+    ]

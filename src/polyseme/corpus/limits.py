@@ -1,0 +1,9 @@
+"""The sizes past which a corpus is refused, so that no input can exhaust memory."""
+
+MAX_SENTENCE_TOKENS = 10_000
+MAX_LINE_BYTES = 1_000_000
+MAX_SENTENCE_BYTES = 16_000_000
+MAX_COLUMNS = 1_000
+MAX_RELATIONS = 65_536
+MAX_SHARD_TOKENS = 10_000_000
+MAX_BLOCK_BYTES = 256_000_000

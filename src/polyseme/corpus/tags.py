@@ -1,0 +1,71 @@
+"""From any tag set to the 17 parts of speech of Universal Dependencies."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from polyseme.errors import PolysemeError
+
+POS = (
+    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
+    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
+)
+NOUN, PROPN = POS.index("NOUN"), POS.index("PROPN")
+
+Patterns = tuple[tuple[str, str], ...]
+
+# Penn and TreeTagger, CLAWS 5 and 7 with Susanne, STTS, and EAGLES. The first match wins. They can
+# share one table because they hardly clash: only PRP, a preposition in CLAWS 5, is read as Penn's.
+_BUILT_IN: Patterns = (
+    ("PROPN", r"NNPS?|NPS?|NP[012].*|NE|PNOUN|np.*"),
+    ("NOUN", r"NN.*|ND1|NP[DM].*|NC.*|nc.*|n"),
+    ("AUX", r"MD|VM.*|VA(FIN|IMP|INF|PP)|v[as].*"),
+    ("VERB", r"V[BVHD].*|vm.*|v"),
+    ("ADJ", r"JJ.*|AJ[0CS]|ADJ[AD]|ORD|a[qo].*|a"),
+    ("PRON", r"PRP\$?|PP.*|WP\$?|PN.*|EX0?|DPS|APPG.*|P(DS|IS|RELS|WS|RF)|p[0dinprtx].*|p"),
+    ("ADP", r"IN|I[IOFW].*|PRF|APP[RO].*|APZR|sp.*|s"),
+    ("DET", r"[PW]?DT[0Q]?|AT.*|D[ABD].*|ART|P(D|I|ID|OS|REL|W)AT|d[adeinpt].*|d"),
+    ("ADV", r"W?RB[RS]?|AV[0Q]|R[AEGLRT].*|P(RO|W)?AV|r[gn]|r"),
+    ("PART", r"TO0?|POS|RP.*|AVP|XX0?|G[EG]|PTK.*|PRT"),
+    ("CCONJ", r"CC.*|CJC|KON|CONJ|cc"),
+    ("SCONJ", r"CS.*|CJ[ST]|KOU[IS]|KOKOM|IN/that|cs"),
+    ("NUM", r"CD|CRD|MC.*|CARD|[Zz][a-z]?"),
+    ("INTJ", r"UH|ITJ|i"),
+    ("SYM", r"[$#]"),
+    ("PUNCT", r"SENT|PU[LNQR]|Y.*|HYPH|NFP|-[LR]RB-|[Ff][a-z]{0,2}|[^\w\s]+"),
+    ("X", r"FW.*|FM|FO.*|LS|XY|UNC|TRUNC|ZZ.*|w"),
+)
+_PLURAL_TAG = re.compile(r"NNP?S|NPS|N[NP][A-Z]*2.*|(?i:nc.p.*)")
+_PLURAL_FEATURE = re.compile(r"(^|\|)(Number=Plur|num(ber)?=pl?|[Pp]l)(\||$)")
+
+
+def check_patterns(tags: Mapping[str, str]) -> Patterns:
+    for pos, pattern in tags.items():
+        if pos not in POS:
+            raise PolysemeError(f"{pos!r} is not a part of speech; choose from {', '.join(POS)}")
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            raise PolysemeError(f"The pattern {pattern!r} for {pos} is wrong: {error}") from error
+    return tuple(tags.items())
+
+
+@lru_cache(maxsize=1 << 14)
+def part_of_speech(upos: str, xpos: str, given: Patterns = ()) -> str | None:
+    """The UD tag by the `given` patterns, else the file's own, else by a known tag set."""
+    if found := _match(given, xpos, upos):
+        return found
+    if upos in POS and xpos != "PNOUN":
+        return upos
+    # CLAWS joins two tags that it cannot decide between, the likelier first.
+    return xpos if xpos in POS else _match(_BUILT_IN, xpos, xpos.partition("-")[0], upos)
+
+
+def is_plural(xpos: str, feats: str) -> bool:
+    return bool(_PLURAL_FEATURE.search(feats) or _PLURAL_TAG.fullmatch(xpos))
+
+
+def _match(patterns: Patterns, *tags: str) -> str | None:
+    return next(
+        (pos for tag in tags for pos, pattern in patterns if re.fullmatch(pattern, tag)), None
+    )
