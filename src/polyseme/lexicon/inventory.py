@@ -1,0 +1,203 @@
+"""An inventory: the meta senses that a wordnet or a table gives each noun."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.lexicon import wordnets
+from polyseme.lexicon.anchors import CORELEX, Anchor, read_anchors, spread_anchors
+from polyseme.lexicon.senses import MetaSenses, as_code
+from polyseme.storage import check_output, replacing
+from polyseme.tables import WORD_HEADERS, Table, read_table, tidy
+
+MAX_META_SENSES = 200
+SCHEMES = ("corelex", "lexnames")
+_TABLE_ALIASES = {
+    **dict.fromkeys(WORD_HEADERS, "word"),
+    **dict.fromkeys(("meta_sense", "meta_senses", "senses", "type", "class", "code"), "sense"),
+}
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """`table` has a row per sense: the columns of a wordnet, and `types`, a list of codes."""
+
+    name: str
+    senses: MetaSenses
+    table: pl.DataFrame
+
+    def entries(self, nouns: Sequence[str]) -> pl.DataFrame:
+        """The senses of the given nouns, with the noun's position as `row`.
+
+        Case tells *Turkey* from *turkey*. A lower-case noun with no entry of its own takes that
+        of a capitalised common noun, since corpora lower the case of *TV* and of German nouns.
+        """
+        asked = pl.DataFrame({"noun": nouns}, {"noun": pl.String}).with_row_index("row")
+        listed = self.table.filter(pl.col("lemma").is_not_null(), pl.col("types").list.len() > 0)
+        lower = pl.col("lemma").str.to_lowercase()
+        lowered = listed.filter(~pl.col("instance"), ~lower.is_in(pl.col("lemma").implode()))
+        spelled = pl.concat([listed.with_columns(noun="lemma"), lowered.with_columns(noun=lower)])
+        return asked.join(spelled, on="noun", maintain_order="left_right")
+
+    def known(self, nouns: Sequence[str]) -> NDArray[np.bool_]:
+        """Which meta senses each noun has: an array of shape (nouns, meta senses)."""
+        pairs = self.entries(nouns).select("row", "types").explode("types")
+        columns = pairs["types"].replace_strict(self.senses.column, return_dtype=pl.Int64)
+        known = np.zeros((len(nouns), len(self.senses.codes)), bool)
+        known[pairs["row"].to_numpy(), columns.to_numpy()] = True
+        return known
+
+    def lemmas(self) -> list[str]:
+        return self.table["lemma"].drop_nulls().unique(maintain_order=True).to_list()
+
+    def ignoring_case(self) -> "Inventory":
+        """As WordNet's own look-up and the paper have it: *peter* is also the apostle."""
+        return replace(self, table=self.table.with_columns(pl.col("lemma").str.to_lowercase()))
+
+    def lookup(self, nouns: Sequence[str]) -> Table:
+        """The listed senses of some nouns, a row each."""
+        columns = ["noun", "sense_key", "synset", "types", "gloss"]
+        rows = self.entries(nouns).select(columns).rename({"noun": "word"})
+        return Table(rows.columns, rows.to_dicts())
+
+    def save(self, path: StrPath, *, overwrite: bool = False) -> None:
+        """Write the table of senses as Parquet, in the form of the bundled one."""
+        check_output(path, None, overwrite=overwrite)
+        with replacing(path) as draft:
+            self.table.drop("princeton").write_parquet(draft, compression_level=19)
+
+
+def load_inventory(source: StrPath = "corelex", *, classes: StrPath = "corelex") -> Inventory:
+    """Read an inventory.
+
+    `source` is `corelex` or `lexnames`, for the bundled WordNet 3.0, or the path of a WordNet
+    database folder, a WN-LMF file, an Open Multilingual Wordnet `.tab` file or a table of words
+    and meta senses. `classes` groups a wordnet's synsets: `corelex`, `lexnames` (the
+    lexicographer files) or the path of a table of anchors.
+    """
+    if source in SCHEMES:
+        classes = source if classes == "corelex" else classes
+        if classes == "corelex":
+            senses = MetaSenses({anchor.code: anchor.name for anchor in read_anchors(CORELEX)})
+            table = pl.read_parquet(wordnets.BUNDLED_TABLE).with_columns(princeton="synset")
+            return Inventory("WordNet 3.0 (corelex)", senses, table)
+        return _classified("WordNet 3.0", wordnets.bundled_wordnet(), classes)
+    path = Path(source)
+    suffix = Path(path.name.removesuffix(".gz")).suffix.lower()
+    if not path.exists():
+        raise InputError(path, f"no such file; the inventories by name are {', '.join(SCHEMES)}")
+    if path.is_dir():
+        return _classified(path.name, wordnets.read_database(path), classes)
+    if suffix in (".xml", ".lmf"):
+        return _classified(path.name, wordnets.read_lmf(path), classes)
+    if suffix == ".tab":
+        return _classified(path.name, wordnets.read_omw(path), classes)
+    return inventory_of_pairs(path.name, _read_pairs(path))
+
+
+def inventory_of_pairs(name: str, pairs: Sequence[tuple[str, str]]) -> Inventory:
+    """An inventory from (noun, name of a meta sense) pairs."""
+    senses = _checked(name, {as_code(sense): sense for _, sense in reversed(pairs)})
+    distinct = dict.fromkeys((word, as_code(sense)) for word, sense in pairs)
+    rows = [(word, None, None, [], False, None, None, None) for word, _ in distinct]
+    types = pl.Series("types", [[code] for _, code in distinct], pl.List(pl.String))
+    table = pl.DataFrame(rows, wordnets.SCHEMA, orient="row").with_columns(types)
+    return Inventory(name, senses, table)
+
+
+def _read_pairs(path: Path) -> list[tuple[str, str]]:
+    pairs = []
+    for line, cells in read_table(path, ["word", "sense"], aliases=_TABLE_ALIASES, headerless=True):
+        word, senses = tidy(cells["word"]), tidy(cells["sense"])
+        if not word or not senses:
+            raise InputError(path, "each row needs a word and a meta sense", line)
+        if ";" in senses or "," in senses:
+            raise InputError(path, f"{senses!r} is several meta senses; give each a row", line)
+        pairs.append((word.lower() if word.isupper() else word, senses.lower()))
+    return pairs
+
+
+def _classified(name: str, wordnet: pl.DataFrame, classes: StrPath) -> Inventory:
+    princeton = wordnets.bundled_wordnet() if wordnets.BUNDLED_TABLE.exists() else wordnet.clear()
+    wordnet = _linked_by_sense_key(wordnet, princeton)
+    if classes == "lexnames":
+        inherited = pl.col("princeton").replace_strict(
+            _by(princeton, "synset", "lexfile"), default=None
+        )
+        lexfile = pl.coalesce("lexfile", inherited).str.to_lowercase()
+        table = wordnet.with_columns(types=pl.concat_list(lexfile).list.drop_nulls())
+        names = {code: code for code in table["types"].explode().drop_nulls().unique().sort()}
+    else:
+        path = CORELEX if classes == "corelex" else classes
+        anchors = read_anchors(path)
+        types = _anchored_types(wordnet, princeton, anchors, path)
+        column = [sorted(types.get(synset, ())) for synset in wordnet["synset"]]
+        table = wordnet.with_columns(types=pl.Series(column, dtype=pl.List(pl.String)))
+        names = {anchor.code: anchor.name for anchor in reversed(anchors)}
+    words = table.filter(pl.col("lemma").is_not_null())
+    untyped = words.filter(pl.col("types").list.len() == 0).height
+    if untyped == words.height:
+        raise InputError(name, "none of its nouns can be given a meta sense")
+    if untyped:
+        log.info(f"{name}: {untyped:,} of {words.height:,} noun senses have no meta sense.")
+    return Inventory(f"{name} ({Path(classes).name})", _checked(name, names), table)
+
+
+def _linked_by_sense_key(wordnet: pl.DataFrame, princeton: pl.DataFrame) -> pl.DataFrame:
+    """Offsets change between editions, but sense keys stay."""
+    keyed = pl.col("sense_key").replace_strict(
+        _by(princeton, "sense_key", "synset"), default=None, return_dtype=pl.String
+    )
+    return wordnet.with_columns(princeton=pl.coalesce("princeton", keyed.min().over("synset")))
+
+
+def _anchored_types(
+    wordnet: pl.DataFrame, princeton: pl.DataFrame, anchors: Sequence[Anchor], path: StrPath
+) -> dict[str, set[str]]:
+    """Where a wordnet's own hierarchy stops, it goes on in WordNet 3.0's."""
+    own, twins = _by(wordnet, "synset", "hypernyms"), _by(wordnet, "synset", "princeton")
+    hypernyms = {
+        f"3.0/{synset}": [f"3.0/{parent}" for parent in parents]
+        for synset, parents in _by(princeton, "synset", "hypernyms").items()
+    }
+    for synset, parents in own.items():
+        present = [parent for parent in parents if parent in own]
+        borrowed = twins[synset] and (not present or len(present) < len(parents))
+        hypernyms[synset] = [*present, f"3.0/{twins[synset]}"] if borrowed else present
+    own_keys, princeton_keys = (_by(table, "sense_key", "synset") for table in (wordnet, princeton))
+    anchored = defaultdict(set)
+    for anchor in anchors:
+        twin = princeton_keys.get(anchor.target, anchor.target)
+        places = {own_keys.get(anchor.target, anchor.target), f"3.0/{twin}"} & hypernyms.keys()
+        if not places:
+            raise InputError(
+                path, f"no sense key or synset {anchor.target!r} is known", anchor.line
+            )
+        for synset in places:
+            anchored[synset].add(anchor.code)
+    for synset, twin in twins.items():
+        if f"3.0/{twin}" in anchored:
+            anchored[synset] |= anchored[f"3.0/{twin}"]
+    return spread_anchors(hypernyms, anchored)
+
+
+def _by(table: pl.DataFrame, key: str, value: str) -> dict:
+    keyed = table.filter(pl.col(key).is_not_null())
+    return dict(zip(keyed[key].to_list(), keyed[value].to_list(), strict=True))
+
+
+def _checked(name: str, names: dict[str, str]) -> MetaSenses:
+    if not 2 <= len(names) <= MAX_META_SENSES:
+        raise PolysemeError(
+            f"{name} gives {len(names):,} meta senses; an inventory has 2 to {MAX_META_SENSES}"
+        )
+    return MetaSenses(names)

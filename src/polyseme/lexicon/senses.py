@@ -1,0 +1,77 @@
+"""Meta senses, and the alternations between them, by code and by name."""
+
+import difflib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from polyseme.errors import PolysemeError
+
+
+class Alternation(NamedTuple):
+    """An unordered pair of meta senses, held as two codes in alphabetical order."""
+
+    first: str
+    second: str
+
+    @classmethod
+    def of(cls, one: str, other: str) -> "Alternation":
+        return cls(*sorted((one, other)))
+
+    def __str__(self) -> str:
+        return f"{self.first}-{self.second}"
+
+
+@dataclass(frozen=True)
+class MetaSenses:
+    """The meta senses of an inventory. Arrays over meta senses follow the order of `codes`."""
+
+    names: Mapping[str, str]
+
+    @cached_property
+    def codes(self) -> Sequence[str]:
+        return sorted(self.names)
+
+    @cached_property
+    def column(self) -> Mapping[str, int]:
+        return {code: number for number, code in enumerate(self.codes)}
+
+    def code(self, typed: str) -> str:
+        """The code of a meta sense given by code or by name."""
+        if found := self._spellings.get(as_code(typed)):
+            return found
+        close = difflib.get_close_matches(as_code(typed), self._spellings, n=1)
+        hint = f" Did you mean {self.names[self._spellings[close[0]]]!r}?" if close else ""
+        choices = ", ".join(f"{code} ({self.names[code]})" for code in self.codes)
+        raise PolysemeError(f"There is no meta sense {typed!r}.{hint} The choices are: {choices}")
+
+    def alternation(self, typed: str | Alternation) -> Alternation:
+        """Read `anm-fod` or `animal-food`, in either order."""
+        text = str(typed)
+        splits = [(text[: dash.start()], text[dash.end() :]) for dash in re.finditer("[-–/]", text)]
+        if not splits:
+            raise PolysemeError(f"{text!r} is not an alternation: join two meta senses with '-'")
+        # A name may itself be typed with a hyphen, as in social-group-artifact.
+        one, other = max(splits, key=lambda pair: sum(as_code(s) in self._spellings for s in pair))
+        alternation = Alternation.of(self.code(one), self.code(other))
+        if alternation.first == alternation.second:
+            raise PolysemeError(f"{text!r} names one meta sense twice; an alternation joins two")
+        return alternation
+
+    def columns(self, alternation: Alternation) -> tuple[int, int]:
+        return self.column[alternation.first], self.column[alternation.second]
+
+    def describe(self, alternation: Alternation) -> str:
+        return f"{self.names[alternation.first]} / {self.names[alternation.second]}"
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        by_name = {as_code(name): code for code, name in self.names.items()}
+        return by_name | {as_code(code): code for code in self.names}
+
+
+def as_code(typed: str) -> str:
+    """A name as a code: lower case, with no space and no hyphen, which joins alternations."""
+    return re.sub(r"[\s\-–/_]+", "_", typed.strip().lower())
