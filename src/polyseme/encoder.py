@@ -18,6 +18,7 @@ _CHARACTERS_PER_TOKEN = 12
 _MAX_NOUN_CHARACTERS = 200
 _TOKENS_PER_BATCH = 2048
 _PADDING_STEP = 4
+_TOKEN_SPACE = re.compile(r" (?=[,.;:!?)\]%]|n['’]t\b|['’](?:s|d|m|re|ve|ll)\b)|(?<=[(\[$]) ")
 
 Span = tuple[str, int, int]
 
@@ -172,12 +173,17 @@ def _shown(span: Span, parts: list[str], window: int) -> tuple[str, list[tuple[i
     text, start, end = span
     reach = window * _CHARACTERS_PER_TOKEN
     noun = " ".join(text[start:end][:_MAX_NOUN_CHARACTERS].split())
-    shown, places = re.sub(r"\s+", " ", text[max(0, start - reach) : start]).lstrip(), []
+    shown, places = _as_prose(text[max(0, start - reach) : start]).lstrip(), []
     for number, part in enumerate(parts):
         if number % 2:
             places.append((len(shown), len(shown) + len(noun)))
         shown += noun if number % 2 else part
-    return shown + re.sub(r"\s+", " ", text[end : end + reach]).rstrip(), places
+    return shown + _as_prose(text[end : end + reach]).rstrip(), places
+
+
+def _as_prose(text: str) -> str:
+    """Close up the spaces of tokenised text, which encoders never met in their training."""
+    return _TOKEN_SPACE.sub("", re.sub(r"\s+", " ", text))
 
 
 def _batches(lengths: list[int]) -> Iterator[tuple[list[int], int]]:
