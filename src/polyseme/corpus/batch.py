@@ -1,6 +1,6 @@
-"""What every reader gives, and how it becomes the arrays of a shard."""
+"""Sentences that have been read, and how they become the arrays of a shard."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,9 +23,9 @@ class Document(NamedTuple):
 class Contractions(NamedTuple):
     """Runs of tokens that are written as one word, like Spanish `del` for `de el`."""
 
-    first: np.ndarray = np.empty(0, np.int32)
-    last: np.ndarray = np.empty(0, np.int32)
-    text: np.ndarray = np.empty(0, np.uint8)
+    first: np.ndarray
+    last: np.ndarray
+    text: np.ndarray  # packed strings
 
 
 @dataclass
@@ -41,9 +41,9 @@ class Batch:
     sentence_starts: np.ndarray
     documents: list[Document]  # those that start in this batch, even if they have no sentence
     sentence_document: np.ndarray  # -1 for a document that started in an earlier batch
-    contractions: Contractions = field(default_factory=Contractions)
-    skipped: int = 0
-    first_fault: str | None = None
+    contractions: Contractions
+    skipped: int
+    first_fault: str | None
 
 
 def encode(batch: Batch, patterns: Patterns = ()) -> tuple[Arrays, dict[str, Any]]:
@@ -85,7 +85,10 @@ def encode(batch: Batch, patterns: Patterns = ()) -> tuple[Arrays, dict[str, Any
     }
     for name in ("words.form", "document_name", "document_source", "contraction"):
         arrays[f"{name}.starts"] = string_starts(arrays[name])
-    return arrays, _facts(batch, words, used) | {"lemmas": len(lemmas)}
+    return arrays, _facts(batch, words, used) | {
+        "lemmas": len(lemmas),
+        "nouns": len(arrays["postings"]),
+    }
 
 
 def _analysed(words: pl.DataFrame, patterns: Patterns) -> pl.DataFrame:
@@ -129,6 +132,6 @@ def _facts(batch: Batch, words: pl.DataFrame, used: np.ndarray) -> dict[str, Any
         "missing_lemmas": int(words.filter("missing")["count"].sum()),
         "unknown_tokens": int(unknown["count"].sum()),
         "unknown_tags": dict(unknown.sort("count", "tag", descending=True).head(20).rows()),
-        "skipped": batch.skipped,
+        "skipped_sentences": batch.skipped,
         "first_fault": batch.first_fault,
     }

@@ -3,31 +3,23 @@
 import html
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from polyseme.corpus.arrays import NEWLINE, pack_strings, ranges, unpack_strings
+from polyseme.corpus.arrays import pack_strings, ranges, unpack_strings
 from polyseme.corpus.batch import Batch, Contractions, Document
-from polyseme.corpus.files import CorpusFile, wrong_encoding
-from polyseme.corpus.layout import Layout, find_layout
-from polyseme.corpus.limits import (
-    MAX_BLOCK_BYTES,
-    MAX_LINE_BYTES,
-    MAX_SENTENCE_BYTES,
-    MAX_SENTENCE_TOKENS,
-)
-from polyseme.corpus.options import Options, digest
+from polyseme.corpus.blocks import Block, Part
+from polyseme.corpus.files import wrong_encoding
+from polyseme.corpus.layout import CONVERTED, Layout
+from polyseme.corpus.limits import MAX_LINE_BYTES, MAX_SENTENCE_TOKENS
 from polyseme.corpus.scanner import ROLES, Line, find_sentences, split_lines
 from polyseme.corpus.shard import WORD_COLUMNS
+from polyseme.corpus.tags import Patterns, part_of_speech
 from polyseme.corpus.vocabulary import Vocabulary
 from polyseme.errors import InputError
 
-_CHUNK_BYTES = 1 << 20
+_PREVIEW_BYTES, _PREVIEW_TOKENS = 50_000, 12
 _DOCUMENT_NAME = re.compile(r"""newdoc\s+id\s*=(.*)|\s(?:id|file|name|url|title)=(".*?"|'.*?')""")
 _CAUSES = {
     Line.LONG_LINE: f"this line is longer than the limit of {MAX_LINE_BYTES:,} bytes",
@@ -41,107 +33,59 @@ _CAUSES = {
 }
 
 
-class Part(NamedTuple):
-    """The lines that one file gives to a block."""
-
-    start: int  # the block's line where they start, from 0
-    first_line: int  # the same line's number in the file
-    source: str
-    path: str
+def read_block(block: Block, skip_bad: bool) -> Batch:
+    return _Scan(block).batch(skip_bad)
 
 
-@dataclass
-class ColumnBlock:
-    layout: Layout
-    skip_bad: bool
-    parts: list[Part] = field(default_factory=list)
-    data: bytearray = field(default_factory=bytearray)
-    lines: int = 0
-
-    def digest(self) -> str:
-        parts = [(part.start, part.first_line == 1, part.source) for part in self.parts]
-        return digest((self.layout, self.skip_bad, parts), [self.data])
-
-    def read(self) -> Batch:
-        return _Scan(self).batch()
+def read_conllu(data: bytes, name: str) -> Batch:
+    return read_block(_block(name, CONVERTED, data), skip_bad=False)
 
 
-def column_blocks(files: Iterable[CorpusFile], options: Options) -> Iterator[ColumnBlock]:
-    """Pack files into blocks of whole sentences. Small files share one and a large one is cut."""
-    block = None
-    for file in files:
-        chunks = _chunks(file, options)
-        start = next(chunks, b"")
-        layout = find_layout(str(file), start + b"\n", file.format == "vertical", options.columns)
-        line, part = 1, None
-        for piece in _whole_sentences(chain([start], chunks), layout, options.shard_tokens):
-            if piece is None:
-                cause = f"no sentence ends within the limit of {MAX_SENTENCE_BYTES:,} bytes"
-                raise InputError(str(file), cause, line)
-            if block and (
-                block.layout != layout
-                or block.lines >= options.shard_tokens
-                or len(block.data) >= MAX_BLOCK_BYTES
-            ):
-                yield block
-                block = part = None
-            block = block or ColumnBlock(layout, options.skip_bad)
-            if part is None:
-                block.parts.append(part := Part(block.lines, line, file.source, str(file)))
-            lines = int(np.count_nonzero(np.frombuffer(piece, np.uint8) == NEWLINE))
-            block.data += piece
-            block.lines += lines
-            line += lines
-    if block:
-        yield block
+def preview(path: str, layout: Layout, start: bytes, patterns: Patterns) -> str:
+    """The first sentence as it is understood, for the user to check the columns by."""
+    data = start[: start.rfind(b"\n", 0, _PREVIEW_BYTES) + 1]
+    batch = read_block(_block(path, layout, data), skip_bad=True)
+    rows = [["word", "lemma", "tag", "class", "head", "relation"]]
+    for token in range(min(batch.sentence_starts[:2].max(), _PREVIEW_TOKENS)):
+        form, lemma, upos, xpos, _ = batch.words.row(batch.word[token])
+        pos, offset = part_of_speech(upos, xpos, patterns) or "?", int(batch.head[token])
+        head = batch.words["form"][int(batch.word[token + offset])] if offset else ""
+        rows.append(
+            [form, lemma, xpos or upos, pos, head, batch.relations[int(batch.relation[token])]]
+        )
+    cells = ([c[:17] if c.isprintable() else repr(c[:12]) for c in row] for row in rows)
+    table = "\n".join("  " + "".join(f"{c:18}" for c in row).rstrip() for row in cells)
+    columns = ",".join(layout.roles).replace("form", "word").replace("xpos", "tag")
+    return f"{path} is read as --columns {columns}. Its first sentence starts:\n{table}"
 
 
-def _chunks(file: CorpusFile, options: Options) -> Iterator[bytes]:
-    if options.is_utf8:
-        with file.open() as stream:
-            while chunk := stream.read(_CHUNK_BYTES):
-                yield chunk
-    else:
-        with file.open_text(options.encoding) as text:
-            while characters := text.read(_CHUNK_BYTES):
-                yield characters.encode()
-
-
-def _whole_sentences(chunks: Iterable[bytes], layout: Layout, lines: int) -> Iterator[bytes | None]:
-    """Cut the stream at sentence ends, well within `lines` apart. None if there is no end."""
-    step = min(4 * lines, _CHUNK_BYTES // 2)
-    boundary, rest = layout.boundary, b""
-    for chunk in chunks:
-        data, start = rest + chunk, 0
-        while found := boundary.search(data, start + step):
-            yield memoryview(data)[start : found.end()]  # type: ignore[misc]
-            start = found.end()
-        rest = data[start:]
-        if len(rest) > MAX_SENTENCE_BYTES + step:
-            yield None
-    yield rest + (b"\n</s>\n" if layout.vertical else b"\n\n")
+def _block(name: str, layout: Layout, data: bytes) -> Block:
+    block = Block(layout, [Part(0, 1, name, name)])
+    block.add(data + b"\n")
+    return block
 
 
 class _Scan:
     """A block cut into lines and fields."""
 
-    def __init__(self, block: ColumnBlock) -> None:
+    def __init__(self, block: Block) -> None:
         self.block, self.layout = block, block.layout
+        self.data = b"".join(block.pieces)
         self._check_encoding()
         columns = np.array([self.layout.column(role) for role in ROLES])
         self.starts, self.kinds, self.ids, self.heads, self.spaces, *self.strings = split_lines(
-            np.frombuffer(memoryview(block.data).toreadonly(), np.uint8),
+            np.frombuffer(self.data, np.uint8),
             *(block.lines, columns, self.layout.least, self.layout.most, self.layout.vertical),
         )
 
-    def batch(self) -> Batch:
+    def batch(self, skip_bad: bool) -> Batch:
         numbered = "id" in self.layout.roles
         lines, head, starts, faults = find_sentences(
             self.kinds, self.ids, self.heads, self.spaces, numbered, self.layout.marked
         )
         bad = faults >= 0
         fault = self._fault(int(faults[bad][0])) if bad.any() else None
-        if fault and not self.block.skip_bad:
+        if fault and not skip_bad:
             cause = f"{fault.cause}. Mend it, or pass --skip-bad to drop such sentences"
             raise InputError(fault.path, cause, fault.line)
         kept = np.repeat(~bad, np.diff(starts)) if fault else None
@@ -163,19 +107,17 @@ class _Scan:
         )
 
     def _check_encoding(self) -> None:
-        data = self.block.data
-        try:
-            # The zero bytes of UTF-16 and of binary files are valid UTF-8.
-            if (place := data.find(0)) < 0:
-                pl.Series([bytes(data)]).cast(pl.String)
-                return
-        except pl.exceptions.PolarsError:
+        start = 0
+        for piece in self.block.pieces:
             try:
-                data.decode()
+                piece.decode()
+                place = piece.find(0)  # valid UTF-8, but a sign of UTF-16 or of a binary file
             except UnicodeDecodeError as error:
                 place = error.start
-        path, line = self._place(data.count(b"\n", 0, place))
-        raise wrong_encoding(path, "UTF-8", line)
+            if place >= 0:
+                path, number = self._place(self.data.count(b"\n", 0, start + place))
+                raise wrong_encoding(path, "UTF-8", number)
+            start += len(piece)
 
     def _words(self, joined: pl.Series) -> pl.DataFrame:
         words = joined.str.split_exact("\t", 4).struct.rename_fields(WORD_COLUMNS).struct.unnest()
@@ -206,7 +148,7 @@ class _Scan:
         found, first, last = found[apart], first[apart], last[apart]
         space[ranges(first, last)] = False
         space[last] = self.spaces[found]
-        data = np.frombuffer(self.block.data, np.uint8)
+        data = np.frombuffer(self.data, np.uint8)
         rows = unpack_strings(data[ranges(self.starts[found], self.starts[found + 1])])
         forms = rows.str.split("\t").list.get(self.layout.column("form"))
         return Contractions(first, last, pack_strings(forms))
@@ -240,15 +182,15 @@ class _Scan:
         return InputError(path, cause, number)
 
     def _text(self, line: int) -> str:
-        data = self.block.data[self.starts[line] : self.starts[line + 1]]
+        data = self.data[self.starts[line] : self.starts[line + 1]]
         return data.decode().lstrip("\ufeff").rstrip("\r\n")
 
     def _part(self, line: int) -> Part:
         return self.block.parts[bisect_right(self.block.parts, line, key=lambda p: p.start) - 1]
 
-    def _place(self, line: int) -> tuple[str, int]:
+    def _place(self, line: int) -> tuple[str, int | None]:
         part = self._part(line)
-        return part.path, part.first_line + line - part.start
+        return part.path, None if self.layout.converted else part.first_line + line - part.start
 
 
 def _numbered(

@@ -1,48 +1,73 @@
 """An index in the making: shards gather in a hidden folder, and a manifest makes them an index."""
 
+import hashlib
+import io
 import json
+import logging
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from polyseme.corpus.arrays import map_arrays, string_starts, unpack_strings, write_arrays
 from polyseme.corpus.batch import encode
+from polyseme.corpus.blocks import Block
+from polyseme.corpus.columns import read_block
 from polyseme.corpus.index import KIND
-from polyseme.corpus.options import Block, digest
-from polyseme.corpus.tags import Patterns
+from polyseme.corpus.manifest import Facts
+from polyseme.corpus.options import Options
 from polyseme.corpus.vocabulary import Vocabulary
 from polyseme.errors import InputError
 from polyseme.storage import MANIFEST, fingerprint, replacing, verify, write_manifest
 
-Facts = dict[str, Any]
+logger = logging.getLogger(__name__)
 
 # Raise this when the same input would give another shard, so that no old draft is resumed.
 _READER_VERSION = 1
 _FOLDERS = ("shards", "lemmas")
 
 
-def draft_folder(output: Path) -> Path:
-    return output.with_name(f".{output.name}.unfinished")
-
-
-def write_shard(draft: Path, patterns: Patterns, block: Block) -> Facts:
-    """Read a block into a shard, unless an earlier run has. Its name is a hash of its input."""
-    if not (draft / "shards").is_dir():
-        raise InputError(draft, "a worker cannot see this folder; the output must be shared")
-    name = digest((_READER_VERSION, patterns, block.digest()), [])
-    file, receipt = f"shards/{name}.safetensors", draft / "shards" / f"{name}.json"
+@contextmanager
+def drafting(output: Path) -> Iterator[Path]:
+    """The folder to work in. If the run fails, it is kept for the sake of the work in it."""
+    draft = output.with_name(f".{output.name}.unfinished")
     try:
-        facts = json.loads(receipt.read_bytes())
-        verify(draft / file, facts["fingerprint"])
-    except (FileNotFoundError, ValueError, InputError):
-        arrays, facts = encode(block.read(), patterns)
-    else:
+        (draft / "index" / "shards").mkdir(parents=True, exist_ok=True)
+        yield draft
+    except BaseException as error:
+        if any(draft.glob("receipts/[!.]*")) or any(draft.glob("converted/[!.]*")):
+            logger.info(f"The work so far is kept in {draft}; the same command goes on from it.")
+        else:
+            shutil.rmtree(draft, ignore_errors=True)
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(error.filename or output, error.strerror.lower()) from error
+        raise
+    shutil.rmtree(draft, ignore_errors=True)
+
+
+def task_name(draft: Path, settings: object, contents: Iterable[bytes]) -> str:
+    """A hash of all that a task's result depends on, by which a later run finds it."""
+    if not (draft / "index").is_dir():
+        raise InputError(draft, "a worker cannot see this folder; put the output in a shared one")
+    hashed = hashlib.sha256(ascii((_READER_VERSION, settings)).encode())
+    for content in contents:
+        hashed.update(len(content).to_bytes(8, "little"))
+        hashed.update(content)
+    return hashed.hexdigest()[:24]
+
+
+def write_shard(draft: Path, options: Options, block: Block) -> Facts:
+    """Read a block into a shard, unless an earlier run has."""
+    parts = [(part.start, part.first_line == 1, part.source) for part in block.parts]
+    name = task_name(draft, (block.layout, parts, options.tags, options.skip_bad), block.pieces)
+    file, receipt = f"shards/{name}.safetensors", draft / "receipts" / f"{name}.json"
+    if facts := _finished(draft / "index" / file, receipt):
         return facts | {"resumed": True}
-    with replacing(draft / file) as path:
+    arrays, facts = encode(read_block(block, options.skip_bad), options.tags)
+    with replacing(draft / "index" / file) as path:
         write_arrays(path, arrays)
         facts |= {"file": file, "fingerprint": fingerprint(path)}
     with replacing(receipt) as path:
@@ -50,8 +75,19 @@ def write_shard(draft: Path, patterns: Patterns, block: Block) -> Facts:
     return facts
 
 
-def write_lemmas(draft: Path, shards: Sequence[Path]) -> tuple[Facts, int]:
-    """Merge the shards' lemmas. Gives the manifest's entries for them, and the count of nouns."""
+def _finished(shard: Path, receipt: Path) -> Facts | None:
+    try:
+        facts = json.loads(receipt.read_bytes())
+        verify(shard, facts["fingerprint"])
+    except (FileNotFoundError, ValueError, InputError):
+        return None
+    return facts
+
+
+def write_lemmas(draft: Path, output: Path, manifest: Facts) -> Facts:
+    """Merge the shards' lemmas into one table. Gives the manifest with its files added."""
+    new, files = draft / "index", [entry["file"] for entry in manifest["shards"]]
+    shards = [new / file if (new / file).exists() else output / file for file in files]
     vocabulary, ids = Vocabulary(), []
     for shard in shards:
         packed = map_arrays(shard)["lemmas"]
@@ -70,30 +106,38 @@ def write_lemmas(draft: Path, shards: Sequence[Path]) -> tuple[Facts, int]:
     rank[order.to_numpy()] = np.arange(len(order))
     for own in ids:
         own[:] = rank[own]
-    name = digest([shard.name for shard in shards], [])
+    buffer = io.BytesIO()
+    lemmas[order].write_parquet(buffer, compression="lz4", statistics=False)
+    name = task_name(draft, files, [buffer.getvalue()])
     entries = {"lemma_table": f"lemmas/{name}.parquet", "lemma_map": f"lemmas/{name}.safetensors"}
-    with replacing(draft / entries["lemma_table"]) as path, path.open("wb") as file:
-        lemmas[order].write_parquet(file, compression="lz4", statistics=False)
-    with replacing(draft / entries["lemma_map"]) as path:
+    with replacing(new / entries["lemma_table"]) as path:
+        path.write_bytes(buffer.getbuffer())
+    with replacing(new / entries["lemma_map"]) as path:
         write_arrays(path, {"lemma_ids": np.concatenate(ids)})
-    return entries, int(nouns.sum())
+    added = {file: fingerprint(new / file) for file in entries.values()}
+    return entries | manifest | {"files": manifest["files"] | added}
 
 
 def commit(draft: Path, output: Path, manifest: Facts) -> None:
     """Make the draft the index. An index that is there stays whole until its manifest goes."""
+    new = draft / "index"
     if (output / MANIFEST).exists():
         for name in manifest["files"]:
-            if (draft / name).exists():
+            if (new / name).exists():
                 (output / name).parent.mkdir(exist_ok=True)
-                (draft / name).replace(output / name)
+                (new / name).replace(output / name)
         write_manifest(output, KIND, manifest)
-        shutil.rmtree(draft)
+        _prune(output, manifest)
     else:
-        write_manifest(draft, KIND, manifest)
+        write_manifest(new, KIND, manifest)
+        _prune(new, manifest)
         if output.exists():
             output.rmdir()
-        draft.rename(output)
-    leftovers = [path for folder in _FOLDERS for path in (output / folder).iterdir()]
-    for path in (*leftovers, *output.glob(f".{MANIFEST}.*.partial")):
-        if path.relative_to(output).as_posix() not in manifest["files"]:
+        new.rename(output)
+
+
+def _prune(folder: Path, manifest: Facts) -> None:
+    stored = [path for name in _FOLDERS for path in (folder / name).iterdir()]
+    for path in (*stored, *folder.glob(f".{MANIFEST}.*.partial")):
+        if path.is_file() and path.relative_to(folder).as_posix() not in manifest["files"]:
             path.unlink(missing_ok=True)

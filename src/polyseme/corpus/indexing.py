@@ -1,8 +1,6 @@
 """From corpus files to an index."""
 
 import logging
-import shutil
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
@@ -11,16 +9,21 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from polyseme.corpus.columns import column_blocks
-from polyseme.corpus.draft import Facts, commit, draft_folder, write_lemmas, write_shard
-from polyseme.corpus.files import CorpusFile, find_files, name_sources
+from polyseme.corpus.blocks import Stream, open_stream, pack_blocks
+from polyseme.corpus.columns import preview
+from polyseme.corpus.conversion import converted_streams, kind_of
+from polyseme.corpus.docs import stream_docs
+from polyseme.corpus.draft import commit, drafting, write_lemmas, write_shard
+from polyseme.corpus.files import CorpusFile
+from polyseme.corpus.finding import find_files, name_sources, not_yet_indexed
 from polyseme.corpus.index import KIND, Index
-from polyseme.corpus.layout import name_columns
-from polyseme.corpus.options import Block, Options
+from polyseme.corpus.layout import CONVERTED, name_columns
+from polyseme.corpus.manifest import Facts, extended, refuse_empty, review
+from polyseme.corpus.options import DEFAULT_PIPELINE, Options
 from polyseme.corpus.tags import check_patterns
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.executor import Executor, progress
-from polyseme.storage import check_output, fingerprint, locked
+from polyseme.storage import check_output, locked
 
 logger = logging.getLogger(__name__)
 
@@ -37,68 +40,109 @@ def build_index(
     encoding: str = "utf-8",
     tags: Mapping[str, str] | None = None,
     skip_bad: bool = False,
-    pipeline: str = "en_core_web_sm",
+    pipeline: str = DEFAULT_PIPELINE,
     text_column: str = "text",
     lines: bool = False,
     shard_tokens: int = 1_000_000,
 ) -> Index:
+    """Read a corpus into the folder `output`. After an interruption, the same call goes on.
+
+    `corpus` is a file or folder, several of them, `"-"` for standard input, or spaCy `Doc`s.
+    With `append`, the files that are not yet in the index at `output` are added to it.
+
+    A file's suffix gives its `format`: conll, vertical, bnc, docbin, text, jsonl, csv or parquet.
+    `columns` names those of a vertical file, as in `"word,lemma,tag"`. `tags` maps parts of speech
+    to patterns for a tag set that is not built in, as in `{"NOUN": "subst.*"}`. `skip_bad` drops
+    and counts malformed sentences and rows instead of stopping at the first.
+
+    Raw text is parsed by the spaCy `pipeline`, from the `text_column` of a table. With `lines`,
+    a line break always ends a sentence.
+    """
+    if append and overwrite:
+        raise PolysemeError("Choose one of --append and --overwrite")
     options = Options(
-        format,
-        columns and name_columns(columns),
-        encoding,
-        check_patterns(tags or {}),
-        skip_bad,
-        pipeline,
-        text_column,
-        lines,
-        shard_tokens,
+        format=format or ("vertical" if columns else None),
+        columns=name_columns(columns) if columns else None,
+        encoding=encoding,
+        tags=check_patterns(tags or {}),
+        skip_bad=skip_bad,
+        pipeline=str(pipeline),
+        text_column=text_column,
+        lines=lines,
+        shard_tokens=shard_tokens,
     )
-    output = Path(output).resolve()
-    files = find_files([corpus] if isinstance(corpus, str | PathLike) else list(corpus), format)
-    with locked(output):
-        check_output(output, KIND, overwrite=overwrite)
-        name_sources(files, [])
-        draft = draft_folder(output)
-        (draft / "shards").mkdir(parents=True, exist_ok=True)
-        shards = list(
-            (executor or Executor()).map(
-                partial(write_shard, draft, options.tags), column_blocks(files, options)
-            )
-        )
-        m = dict(
-            documents=0,
-            sentences=0,
-            tokens=0,
-            parsed=False,
-            missing_lemmas=0,
-            skipped_sentences=0,
-            sources=[],
-            shards=[],
-            files={},
-            inputs=[],
-            settings=[asdict(options)],
-        )
-        cur = None
-        for f in shards:
-            first = m["documents"] - f["continues"]
-            m["shards"].append(
-                dict(
-                    file=f["file"],
-                    tokens=f["tokens"],
-                    lemmas=f["lemmas"],
-                    first_document=first,
-                    continued=cur if f["continues"] else None,
-                )
-            )
-            cur = f["last_document"] or cur
-            m["documents"] = first + f["documents"]
-            for k in ("sentences", "tokens", "missing_lemmas"):
-                m[k] += f[k]
-            m["parsed"] |= f["parsed"]
-            m["sources"] += [s for s in f["sources"] if s not in m["sources"]]
-            m["files"][f["file"]] = f["fingerprint"]
-        e, _ = write_lemmas(draft, [draft / f["file"] for f in shards])
-        m |= e
-        m["files"] |= {n: fingerprint(draft / n) for n in e.values()}
-        commit(draft, output, m)
-    return Index.open(output)
+    files, docs = _inputs(corpus, options)
+    with locked(Path(output).resolve()):
+        if append:
+            old = Index.open(output, checksums=True).manifest
+            files = not_yet_indexed(files, [i for run in old["runs"] for i in run["inputs"]])
+        else:
+            old = None
+            check_output(output, KIND, overwrite=overwrite)
+        if files:
+            name_sources(files, old["sources"] if old else [])
+            _build(files, docs, Path(output).resolve(), old, options, executor or Executor())
+        return Index.open(output)
+
+
+def _inputs(corpus: Any, options: Options) -> tuple[list[CorpusFile], Iterable[Any] | None]:
+    alone = isinstance(corpus, str | PathLike) or hasattr(corpus, "vocab")
+    items = iter([corpus] if alone else corpus)
+    first = next(items, None)
+    if first is None:
+        raise PolysemeError("The corpus is empty: there are no files and no Docs in it")
+    if not isinstance(first, str | PathLike):
+        return [CorpusFile(None, "docs")], chain([first], items)
+    files = find_files([first, *items], options.format)
+    filled = [file for file in files if file.size != 0]
+    for file in files:
+        if file.size == 0:
+            refuse_empty(file, options.skip_bad and bool(filled))
+    return filled, None
+
+
+def _build(
+    files: list[CorpusFile],
+    docs: Iterable[Any] | None,
+    output: Path,
+    old: Facts | None,
+    options: Options,
+    executor: Executor,
+) -> None:
+    sizes = [file.size for file in files]
+    total = None if None in sizes else sum(filter(None, sizes))
+    with drafting(output) as draft:
+        with progress("Indexing", total) as advance:
+            for file in files:
+                file.advance = advance
+            if docs is None:
+                streams = _streams(files, options, draft, executor)
+            else:
+                streams = iter([Stream(files[0], CONVERTED, stream_docs(docs))])
+            blocks = pack_blocks(streams, options.shard_tokens)
+            shards = list(executor.map(partial(write_shard, draft, options), blocks))
+        run = {"settings": asdict(options), "inputs": [file.record() for file in files]}
+        if old and docs is None and any(run["inputs"] == done["inputs"] for done in old["runs"]):
+            raise InputError(str(files[0]), "the same data is in the index already")
+        manifest = extended(old, shards, run)
+        review(manifest, shards, files, options.skip_bad)
+        manifest["skipped_sentences"] += sum(file.skipped for file in files)
+        commit(draft, output, write_lemmas(draft, output, manifest))
+
+
+def _streams(
+    files: list[CorpusFile], options: Options, draft: Path, executor: Executor
+) -> Iterator[Stream]:
+    shown = set()
+    for kind, alike in groupby(files, kind_of):
+        if kind:
+            yield from converted_streams(kind, alike, options, draft, executor)
+            continue
+        for file in alike:
+            stream = open_stream(file, options)
+            if stream.layout.vertical and stream.layout.roles not in shown:
+                shown.add(stream.layout.roles)
+                start = next(chunks := iter(stream.chunks))
+                logger.info(preview(str(file), stream.layout, start, options.tags))
+                stream = stream._replace(chunks=chain([start], chunks))
+            yield stream

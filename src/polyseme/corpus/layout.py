@@ -35,6 +35,7 @@ class Layout:
     most: int
     vertical: bool = False
     marked: bool = False  # sentences are marked by tags
+    converted: bool = False  # its lines are not those of the user's file
 
     def column(self, role: str) -> int:
         if role == "lemma" and "lempos" in self.roles and role not in self.roles:
@@ -52,6 +53,9 @@ class Layout:
         else:
             last = _AT_FULL_STOP % self.column("form")
         return re.compile(b"|".join([_AT_BLANK, _AT_TAG, _AT_PARAGRAPH, last]))
+
+
+CONVERTED = Layout(_CONLL, 10, 10, converted=True)
 
 
 def name_columns(names: str | Sequence[str]) -> tuple[str, ...]:

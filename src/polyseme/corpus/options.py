@@ -1,16 +1,14 @@
-"""How a corpus is to be read, and what a reader hands to a worker."""
+"""How a corpus is to be read."""
 
 import codecs
-import hashlib
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol
 
-from polyseme.corpus.batch import Batch
 from polyseme.corpus.files import FORMATS
 from polyseme.corpus.limits import MAX_SHARD_TOKENS
 from polyseme.corpus.tags import Patterns
 from polyseme.errors import PolysemeError
+
+DEFAULT_PIPELINE = "en_core_web_sm"
 
 
 @dataclass(frozen=True)
@@ -40,20 +38,3 @@ class Options:
     @property
     def is_utf8(self) -> bool:
         return codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
-
-
-class Block(Protocol):
-    """A shard's worth of input, which any worker can read without the files it came from."""
-
-    def digest(self) -> str:
-        """A hash of everything that `read` depends on."""
-
-    def read(self) -> Batch: ...
-
-
-def digest(settings: object, contents: Iterable[bytes]) -> str:
-    hashed = hashlib.sha256(repr(settings).encode())
-    for content in contents:
-        hashed.update(len(content).to_bytes(8, "little"))
-        hashed.update(content)
-    return hashed.hexdigest()[:24]

@@ -171,10 +171,10 @@ def _head(data: np.ndarray, span: Span) -> tuple[Line, int]:
 
 @njit
 def _space_follows(data: np.ndarray, span: Span) -> bool:
-    for at in range(span[0], span[1] - len(_NO_SPACE) + 1):
-        if _has(data, at, _NO_SPACE):
-            return False
-    return True
+    at, last = span[0], span[1] - len(_NO_SPACE)
+    while at <= last and not _has(data, at, _NO_SPACE):
+        at += 1
+    return at > last
 
 
 @njit

@@ -1,7 +1,7 @@
 """From any tag set to the 17 parts of speech of Universal Dependencies."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from polyseme.errors import PolysemeError
@@ -37,6 +37,18 @@ _BUILT_IN: Patterns = (
 )
 _PLURAL_TAG = re.compile(r"NNP?S|NPS|N[NP][A-Z]*2.*|(?i:nc.p.*)")
 _PLURAL_FEATURE = re.compile(r"(^|\|)(Number=Plur|num(ber)?=pl?|[Pp]l)(\||$)")
+
+
+def split_patterns(typed: Iterable[str]) -> dict[str, str]:
+    """`NOUN=N.*` and its like as a mapping. Several patterns for one part of speech add up."""
+    tags: dict[str, str] = {}
+    for text in typed:
+        pos, _, pattern = map(str.strip, text.partition("="))
+        if not pattern:
+            raise PolysemeError(f"--tag {text!r}: write it as in --tag 'NOUN=N.*'")
+        pos = pos.upper()
+        tags[pos] = f"{tags[pos]}|{pattern}" if pos in tags else pattern
+    return tags
 
 
 def check_patterns(tags: Mapping[str, str]) -> Patterns:
