@@ -1,3 +1,172 @@
+"""Inducing senses, working on them afterwards, and the replication of Romeo et al."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
 import typer
+from typer import Argument, Option
+
+from polyseme.cli.options import Format, FormatName, IndexOption, Jobs, Output, Overwrite, Seed
+from polyseme.cli.output import console, emit, printable
+from polyseme.storage import check_output
+
+if TYPE_CHECKING:
+    from polyseme.readings.induction.tagger import InducedTagger
 
 app = typer.Typer()
+senses = typer.Typer(help="Study, rename and merge induced senses.", no_args_is_help=True)
+app.add_typer(senses, name="senses")
+
+TaggerArgument = Annotated[Path, Argument(help="A folder made by `polyseme induce`.")]
+Top = Annotated[int, Option(min=1, help="How many to list for each sense.")]
+Encoder = Annotated[
+    str | None,
+    Option(help="A Hugging Face name or folder, for masked contexts. Default: roberta-base."),
+]
+SampleSize = Annotated[
+    int | None,
+    Option(help="The most mentions to cluster. Default: 5,000; masked 2,000; the paper's 100,000."),
+]
+AllMembers = Annotated[
+    bool, Option("--all-members", help="Use a built-in type's broad list, not the paper's.")
+]
+Copy = Annotated[
+    Path | None, Option("--output", "-o", help="Save as a new tagger. Default: in place.")
+]
+
+
+@app.command()
+def induce(
+    dot_type: Annotated[
+        str,
+        Argument(help="A built-in dot type, a .toml file, a word list, or nouns with commas."),
+    ],
+    index: IndexOption,
+    output: Output,
+    k: Annotated[int, Option("-k", help="How many senses to find.")] = 3,
+    contexts: Annotated[
+        Literal["window", "syntax", "masked"] | None,
+        Option(help="Default: syntax, or window if the corpus is not parsed."),
+    ] = None,
+    clusterer: Annotated[Literal["kmeans", "spectral"], Option(help="How to group.")] = "kmeans",
+    paper: Annotated[bool, Option("--paper", help="Romeo et al.'s set-up.")] = False,
+    all_members: AllMembers = False,
+    sample: SampleSize = None,
+    encoder: Encoder = None,
+    pipeline: Annotated[
+        str | None, Option(help="The spaCy pipeline that the tagger will read new text with.")
+    ] = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    overwrite: Overwrite = False,
+    format: Format = "table",
+) -> None:
+    """Cluster the mentions of a class of nouns into senses, and save them as a tagger."""
+    check_output(output, "tagger", overwrite=overwrite)
+    from polyseme.executor import Executor
+    from polyseme.readings.induction.induce import induce
+
+    tagger = induce(
+        dot_type,
+        index,
+        k,
+        contexts=contexts,
+        clusterer=clusterer,
+        paper=paper,
+        all_members=all_members,
+        sample=sample,
+        encoder=encoder,
+        pipeline=pipeline,
+        seed=seed,
+        executor=Executor(jobs),
+    )
+    tagger.save(output, overwrite=overwrite)
+    _show(tagger, format)
+
+
+@senses.command()
+def show(tagger: TaggerArgument, top: Top = 10, format: Format = "table") -> None:
+    """Each sense's size, its distinctive and frequent contexts, and typical sentences."""
+    _show(_load(tagger), format, top)
+
+
+@senses.command()
+def contexts(tagger: TaggerArgument, top: Top = 20, format: Format = "table") -> None:
+    """Each sense's most distinctive contexts, with their counts and keyness (G²)."""
+    emit(_load(tagger).contexts(top), format)
+
+
+@senses.command()
+def examples(tagger: TaggerArgument, top: Top = 10, format: Format = "table") -> None:
+    """Each sense's typical sentences."""
+    emit(_load(tagger).examples(top), format, shown=("sense", "member", "text"))
+
+
+@senses.command()
+def members(tagger: TaggerArgument, format: Format = "table") -> None:
+    """Each sense's share of each member noun."""
+    emit(_load(tagger).members(), format)
+
+
+@senses.command("map")
+def draw_map(tagger: TaggerArgument, output: Output, overwrite: Overwrite = False) -> None:
+    """Save a map of the mentions as SVG or PNG."""
+    from polyseme.charts.senses import sense_map
+    from polyseme.charts.style import save_chart
+
+    save_chart(sense_map(_load(tagger)), output, overwrite=overwrite)
+
+
+@senses.command()
+def rename(
+    tagger: TaggerArgument,
+    sense: Annotated[str, Argument(help="The sense's present name, such as c0.")],
+    name: Annotated[str, Argument(help="Its new name.")],
+    output: Copy = None,
+    format: Format = "table",
+) -> None:
+    """Give a sense the name that `tag` will print."""
+    renamed = _load(tagger).rename({sense: name})
+    renamed.save(output or tagger, overwrite=output is None)
+    _show(renamed, format)
+
+
+@senses.command()
+def merge(
+    tagger: TaggerArgument,
+    names: Annotated[list[str], Argument(metavar="SENSE...", help="The senses to join.")],
+    name: Annotated[str | None, Option(help="The result's name. Default: the first's.")] = None,
+    output: Copy = None,
+    format: Format = "table",
+) -> None:
+    """Join several senses into one."""
+    merged = _load(tagger).merge(names, name)
+    merged.save(output or tagger, overwrite=output is None)
+    _show(merged, format)
+
+
+def _load(folder: Path) -> "InducedTagger":
+    from polyseme.readings.induction.tagger import InducedTagger
+
+    return InducedTagger.load(folder)
+
+
+def _show(tagger: "InducedTagger", format: FormatName, top: int = 10) -> None:
+    if format != "table":
+        emit(tagger.summary(top), format)
+        return
+    from rich.table import Table
+    from rich.text import Text
+
+    screen, sentences = console(), tagger.examples(3)
+    for sense in tagger.summary(top):
+        size = f"{sense['mentions']:,} mentions clustered, {sense['share']:.0%} of the class"
+        screen.print(Text.assemble((printable(sense["sense"]), "bold"), f": {size}"))
+        lines = Table.grid(padding=(0, 2))
+        for name in ("distinctive", "frequent"):
+            lines.add_row(f"  {name}", Text(printable("; ".join(sense[name]))))
+        for row in (row for row in sentences if row["sense"] == sense["sense"]):
+            sentence = Text(printable(row["text"]))
+            sentence.stylize("bold underline", row["start"], row["end"])
+            lines.add_row(Text(printable(f"  {row['member']}")), sentence)
+        screen.print(lines, "")

@@ -1,0 +1,167 @@
+"""Induce the senses of a class of nouns from an index."""
+
+import logging
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from polyseme.corpus.index import Index
+from polyseme.errors import PolysemeError, StrPath
+from polyseme.executor import Executor
+from polyseme.lexicon.dot_types import DotType, built_in_names, load_dot_type
+from polyseme.readings.induction.clusterers import Clusterer
+from polyseme.readings.induction.evidence import Evidence
+from polyseme.readings.induction.method import ClustererName, Method
+from polyseme.readings.induction.sample import Sample
+from polyseme.readings.induction.tagger import InducedTagger
+from polyseme.readings.induction.vectors import Vectors, centroids, cosines
+
+MAX_K = 100
+MAX_SAMPLE = 1_000_000
+_MEDIAN_ODDS = 9  # of the nearest centre against the next, for the median mention
+_LISTED = 8
+
+logger = logging.getLogger(__name__)
+
+
+def induce(
+    dot_type: DotType | StrPath | Iterable[str],
+    index: Index | StrPath,
+    k: int = 3,
+    *,
+    contexts: Literal["window", "syntax", "masked"] | None = None,
+    clusterer: ClustererName | Clusterer = "kmeans",
+    paper: bool = False,
+    all_members: bool = False,
+    sample: int | None = None,
+    encoder: str | None = None,
+    pipeline: str | None = None,
+    seed: int = 0,
+    executor: Executor | None = None,
+) -> InducedTagger:
+    """Cluster the mentions of a class of nouns into `k` senses, named c0, c1, ... by size.
+
+    `dot_type` is a built-in name, a file, or the member nouns. The paper's five types have the
+    paper's members, unless `all_members` asks for their broad lists. `paper` is Romeo et al.'s
+    set-up; otherwise `contexts` defaults to the best that needs no neural model. `clusterer` may
+    be any object with scikit-learn's `fit_predict`, which then decides the number of senses.
+    `sample` is the most mentions to cluster. `encoder` is the masked language model, and
+    `pipeline` is the spaCy pipeline with which the tagger will read new text.
+    """
+    _check(k, sample, paper, contexts, encoder)
+    dot_type = as_class(dot_type, all_members=all_members)
+    index = index if isinstance(index, Index) else Index.open(index)
+    best: Literal["window", "syntax"] = "syntax" if index.parsed else "window"
+    kind = "paper" if paper else contexts or best
+    method = Method(index, kind, encoder, pipeline, executor or Executor())
+    grouper = method.clusterer(clusterer, k, seed) if isinstance(clusterer, str) else clusterer
+
+    mentions = method.mentions(dot_type)
+    require_mentions(dot_type, mentions, k)
+    drawn = method.sample(mentions, sample, seed)
+    _report(mentions, drawn, seed, evenly=not paper)
+    embedded = method.embed(dot_type, drawn, seed)
+    if len(embedded.sample) < len(drawn):
+        logger.info(f"Left out {len(drawn) - len(embedded.sample):,} in sentences under 5 words.")
+        require_mentions(dot_type, embedded.sample, k, " in sentences of five words or more")
+
+    centres = find_centres(embedded.vectors, grouper)
+    if isinstance(clusterer, str) and len(centres) < k:
+        logger.warning(f"The contexts tell apart only {len(centres)} of the {k} senses asked for.")
+    similarities = cosines(embedded.vectors, centres)
+    settings = {
+        "contexts": kind,
+        "clusterer": clusterer if isinstance(clusterer, str) else type(clusterer).__name__,
+        "k": k,
+        "seed": seed,
+        "mentions": len(mentions),
+        "clustered": len(embedded.sample),
+        "index": {"name": index.path.name, "tokens": index.tokens},
+    }
+    names = tuple(f"c{number}" for number in range(len(centres)))
+    evidence = Evidence.gather(embedded, similarities, seed)
+    return InducedTagger(
+        *(dot_type, embedded.representation, centres, names),
+        *(_sharpness(similarities), evidence, settings),
+    )
+
+
+def as_class(source: DotType | StrPath | Iterable[str], *, all_members: bool = False) -> DotType:
+    """The name and members of a class. Text that names no type or file is nouns, with commas."""
+    if isinstance(source, str) and not _is_stored(source):
+        source = source.split(",")
+    if not isinstance(source, DotType | str | PathLike):
+        listed = DotType.of_words(source)
+        return replace(listed, name=listed.members[0]) if len(listed.members) == 1 else listed
+    found = load_dot_type(source)
+    members = found.members if all_members else found.paper_members or found.members
+    return DotType.of_words(members, found.name)
+
+
+def find_centres(vectors: Vectors, clusterer: Clusterer) -> np.ndarray:
+    """The clusters' mean vectors, largest cluster first once mentions are assigned by cosine."""
+    labels = np.asarray(clusterer.fit_predict(vectors))
+    grouped = np.flatnonzero(labels >= 0)
+    if not len(grouped):
+        raise PolysemeError("The clusterer put no mention in any cluster.")
+    centres = centroids(vectors[grouped], np.unique(labels[grouped], return_inverse=True)[1])
+    sizes = np.bincount(cosines(vectors, centres).argmax(axis=1))
+    return centres[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
+
+
+def require_mentions(dot_type: DotType, mentions: Sample, k: int, where: str = "") -> None:
+    place = f"in {mentions.index.path}{where}"
+    if not len(mentions):
+        raise PolysemeError(
+            f"There are no mentions of {_listed(dot_type.members)} {place}. Members are nouns in "
+            f"their dictionary form; the built-in dot types are {', '.join(built_in_names())}."
+        )
+    if len(mentions) < k:
+        raise PolysemeError(
+            f"{dot_type.name} has only {len(mentions)} mention{'s' * (len(mentions) > 1)} {place}, "
+            f"fewer than the {k} senses asked for. Lower -k, or add members or text."
+        )
+
+
+def _check(k: int, sample: int | None, paper: bool, contexts: object, encoder: object) -> None:
+    if not 2 <= k <= MAX_K:
+        raise PolysemeError(f"k must be from 2 to {MAX_K}, not {k}.")
+    if sample is not None and not k <= sample <= MAX_SAMPLE:
+        raise PolysemeError(f"The sample must have from k = {k} to {MAX_SAMPLE:,} mentions.")
+    if paper and contexts not in (None, "window"):
+        raise PolysemeError(f"--paper uses a window, so it does not go with {contexts} contexts.")
+    if encoder and contexts != "masked":
+        raise PolysemeError("--encoder is for --contexts masked.")
+
+
+def _is_stored(name: str) -> bool:
+    """Whether this is a built-in type or a file, or is written as the name of a file is."""
+    looks_like_file = Path(name).suffix.lower() in (".txt", ".csv", ".tsv", ".toml") or "/" in name
+    return name.lower() in built_in_names() or looks_like_file or os.path.isfile(name)  # noqa: PTH113
+
+
+def _report(mentions: Sample, drawn: Sample, seed: int, *, evenly: bool) -> None:
+    absent = [name for name, n in zip(mentions.members, mentions.totals, strict=True) if not n]
+    present = len(mentions.members) - len(absent)
+    logger.info(f"Found {len(mentions):,} mentions of {present} noun{'s' * (present > 1)}.")
+    if absent:
+        logger.warning(f"Not in the index as nouns: {_listed(absent)}.")
+    if len(drawn) < len(mentions):
+        how = "evenly over the nouns" if evenly and present > 1 else "at random"
+        logger.info(f"Clustering a sample of {len(drawn):,}, drawn {how} with seed {seed}.")
+
+
+def _listed(words: Iterable[str]) -> str:
+    words = list(words)
+    more = f" and {len(words) - _LISTED} more" if len(words) > _LISTED else ""
+    return ", ".join(words[:_LISTED]) + more
+
+
+def _sharpness(similarities: np.ndarray) -> float:
+    nearest = np.sort(similarities, axis=1)[:, -2:]
+    return float(np.log(_MEDIAN_ODDS) / max(np.median(np.ptp(nearest, axis=1)), 1e-3))

@@ -1,0 +1,119 @@
+"""The mentions of a class in an index, or a seeded sample of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from polyseme.corpus.index import Index, Shard
+from polyseme.corpus.shard import Passage
+from polyseme.executor import Executor
+from polyseme.space.occurrences import find_nouns
+
+_ENOUGH_FOR_A_MAJORITY = 3
+_STRAY_SHARE = 0.1  # a spelling with less of a member's mentions may be a mistake of tagging
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Mentions in corpus order. `member` is a place in `members`, and so is a row of `totals`."""
+
+    index: Index
+    members: tuple[str, ...]
+    totals: np.ndarray  # each member's mentions in the whole index
+    shard: np.ndarray
+    member: np.ndarray
+    first: np.ndarray
+    last: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.member)
+
+    def take(self, rows: np.ndarray) -> "Sample":
+        """The mentions at these ascending row numbers."""
+        columns = ("shard", "member", "first", "last")
+        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
+
+    def by_shard(self) -> Iterator[tuple[Shard, np.ndarray, np.ndarray]]:
+        """Each shard that has mentions, with their first and last tokens."""
+        bounds = np.searchsorted(self.shard, np.arange(len(self.index.shards) + 1))
+        for shard, (begin, end) in zip(self.index.shards, pairwise(bounds), strict=True):
+            if end > begin:
+                yield shard, self.first[begin:end], self.last[begin:end]
+
+    def passages(self) -> list[Passage]:
+        return [found for shard, *span in self.by_shard() for found in shard.passages(*span)]
+
+    def at_most(self, size: int, *, evenly: bool, seed: int) -> "Sample":
+        """A random sample. Drawn `evenly`, it takes from each member in turn while they last."""
+        if len(self) <= size:
+            return self
+        order = np.random.default_rng(seed).permutation(len(self))
+        if evenly:
+            order = order[np.argsort(turns(self.member[order]), kind="stable")]
+        return self.take(np.sort(order[:size]))
+
+
+def turns(groups: np.ndarray) -> np.ndarray:
+    """For each item, how many earlier items are in its group."""
+    order = np.argsort(groups, kind="stable")
+    result = np.empty(len(groups), np.int64)
+    result[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    return result
+
+
+def find_mentions(
+    index: Index, members: Sequence[str], executor: Executor, *, any_case: bool = False
+) -> Sample:
+    """Every use of a member as a noun. How the members are capitalised makes no difference.
+
+    Unless `any_case`, a class of common nouns leaves out names (*Turkey*), and a class of names
+    leaves out common nouns (*china*).
+    """
+    members = tuple({member.lower(): member for member in members}.values())
+    spellings = _spellings(index, members)
+    if not any_case:
+        spellings = _like_the_class(spellings)
+    finder = find_nouns(index, spellings["noun"].to_list())
+    hits = list(executor.map(finder.find, index.shards))
+    noun, first, last = map(np.concatenate, zip(*hits, strict=True))
+    member = spellings["member"].to_numpy()[noun]
+    shard = np.repeat(np.arange(len(hits)), [len(found.noun) for found in hits])
+    totals = np.bincount(member, minlength=len(members))
+    return Sample(index, members, totals, shard, member, first, last)
+
+
+def _spellings(index: Index, members: Sequence[str]) -> pl.DataFrame:
+    """The ways in which the index may spell each member. It keeps capitals only on names."""
+    endings = {
+        (number, before, ending)
+        for number, member in enumerate(map(str.lower, members))
+        for before, ending in (("", member), _last_word(member))
+    }
+    wanted = pl.DataFrame(list(endings), ["member", "before", "lower"], orient="row")
+    nouns = index.lemmas.filter(pl.col("noun_count") > 0)
+    found = nouns.with_columns(lower=pl.col("lemma").str.to_lowercase()).join(wanted, on="lower")
+    return found.select(
+        "member",
+        "noun_count",
+        noun=pl.col("before") + pl.col("lemma"),
+        is_name=pl.col("lemma") != pl.col("lower"),
+    ).sort("member", "noun")
+
+
+def _like_the_class(spellings: pl.DataFrame) -> pl.DataFrame:
+    """Names or common nouns, whichever the members mostly are, but for a member that is not."""
+    if spellings["member"].n_unique() < _ENOUGH_FOR_A_MAJORITY:
+        return spellings
+    share = (pl.col("noun_count") / pl.col("noun_count").sum()).over("member")
+    shares = spellings.with_columns(share=share)
+    of_names = shares.filter("is_name")["share"].sum() > shares["share"].sum() / 2
+    alike = pl.col("is_name") == of_names
+    return shares.filter(alike | ((pl.col("share") * alike).sum().over("member") < _STRAY_SHARE))
+
+
+def _last_word(member: str) -> tuple[str, str]:
+    before, space, last = member.rpartition(" ")
+    return before + space, last

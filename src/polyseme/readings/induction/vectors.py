@@ -1,0 +1,42 @@
+"""Arithmetic on one vector a mention, whether the vectors are dense or sparse."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+# A NumPy array or a SciPy CSR array of shape (mentions, dimensions).
+Vectors = Any
+
+
+def dense(matrix: Vectors) -> np.ndarray:
+    return matrix.toarray() if sparse.issparse(matrix) else matrix
+
+
+def squared_lengths(vectors: Vectors) -> np.ndarray:
+    if sparse.issparse(vectors):
+        return vectors.power(2).sum(axis=1)
+    return np.einsum("ij,ij->i", vectors, vectors)
+
+
+def unit(vectors: Vectors) -> Vectors:
+    """Rows scaled to length 1. A row of zeros stays as it is."""
+    lengths = np.sqrt(squared_lengths(vectors))
+    return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ vectors
+
+
+def membership(labels: np.ndarray, k: int) -> Vectors:
+    """Shape (k, mentions), with a 1 where a mention is in a cluster."""
+    ones = np.ones(len(labels), np.float32)
+    return sparse.csr_array((ones, (labels, np.arange(len(labels)))), shape=(k, len(labels)))
+
+
+def centroids(vectors: Vectors, labels: np.ndarray) -> np.ndarray:
+    """The mean vector of each cluster, for labels that run from 0 with no gap."""
+    sizes = np.bincount(labels).astype(np.float32)
+    return dense(membership(labels, len(sizes)) @ vectors) / sizes[:, None]
+
+
+def cosines(vectors: Vectors, centres: np.ndarray) -> np.ndarray:
+    """Shape (mentions, centres)."""
+    return unit(vectors) @ unit(centres).T
