@@ -1,7 +1,10 @@
 """Text to vectors, by a pretrained encoder. The only module that imports PyTorch."""
 
+import logging
 import re
+import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
@@ -16,9 +19,11 @@ DEFAULT_ENCODER = "FacebookAI/roberta-base"
 MAX_TEXT_TOKENS = 128
 _CHARACTERS_PER_TOKEN = 12
 _MAX_NOUN_CHARACTERS = 200
-_TOKENS_PER_BATCH = 2048
+_TOKENS_PER_BATCH = 1024
 _PADDING_STEP = 4
 _TOKEN_SPACE = re.compile(r" (?=[,.;:!?)\]%]|n['’]t\b|['’](?:s|d|m|re|ve|ll)\b)|(?<=[(\[$]) ")
+
+log = logging.getLogger(__name__)
 
 Span = tuple[str, int, int]
 
@@ -65,6 +70,8 @@ class Encoder:
             bfloat16 = self.device == "cpu" and torch.cpu._is_avx512_bf16_supported()
         self._tokenizer, model = _load(name, torch.bfloat16 if bfloat16 else torch.float32)
         self._model = model.to(self.device).eval()
+        self._threads = torch.get_num_threads()
+        self._cores = self._threads if self.device == "cpu" else 1
         self.width: int = model.config.hidden_size
         self.depth: int = model.config.num_hidden_layers
 
@@ -88,9 +95,18 @@ class Encoder:
         vectors = self._run([_Input(ids, [(0, len(ids))]) for ids in rows], (-1,), 1)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
-    def _tokenize(self, texts: list[str]) -> list[Any]:
+    def token_vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """The mean of the input embeddings of each text's tokens. No layer is run."""
+        table = self._model.get_input_embeddings().weight.detach().float().cpu().numpy()
         backend = self._tokenizer.backend_tokenizer
-        return backend.encode_batch(texts)
+        vectors = np.zeros((len(texts), table.shape[1]), np.float32)
+        for row, encoding in enumerate(backend.encode_batch(list(texts), add_special_tokens=False)):
+            if ids := encoding.ids:
+                vectors[row] = table[ids].mean(axis=0)
+        return vectors
+
+    def _tokenize(self, texts: list[str]) -> list[Any]:
+        return self._tokenizer.backend_tokenizer.encode_batch(texts)
 
     def _input(
         self, encoding: Any, places: list[tuple[int, int]], kinds: list[str], window: int
@@ -118,41 +134,69 @@ class Encoder:
     def _run(self, inputs: list[_Input], layers: Sequence[int], slots: int) -> NDArray[np.float32]:
         if not all(-self.depth - 1 <= layer <= self.depth for layer in layers):
             raise PolysemeError(f"{self.name} has only {self.depth} layers")
-        torch = self._torch
         result = np.empty((len(inputs), len(layers) * slots * self.width), np.float32)
-        for rows, length in _batches([len(item.ids) for item in inputs]):
-            ids = np.full((len(rows), length), self._tokenizer.pad_token_id or 0)
-            attended = np.zeros((len(rows), length), np.int64)
-            pooling = np.zeros((len(rows), slots, length), np.float32)
-            for i, item in enumerate(inputs[row] for row in rows):
-                ids[i, : len(item.ids)], attended[i, : len(item.ids)] = item.ids, 1
-                for j, (start, end) in enumerate(item.slots):
-                    pooling[i, j, start:end] = 1 / (end - start)
-            ids, attended, pooling = (
-                torch.from_numpy(array).to(self.device) for array in (ids, attended, pooling)
-            )
-            with torch.inference_mode():
-                states = self._model(ids, attended, output_hidden_states=True).hidden_states
-                pooled = torch.cat([pooling @ states[layer].float() for layer in layers], dim=1)
-            result[rows] = pooled.flatten(1).cpu().numpy()
+
+        def fill(batch: tuple[list[int], int]) -> None:
+            rows, length = batch
+            result[rows] = self._forward([inputs[row] for row in rows], length, layers)
+
+        # A batch to a core. PyTorch's own threads wait for one another by spinning, which makes
+        # them ten times slower as soon as another program wants the same cores.
+        pool = ThreadPoolExecutor(self._cores, "encoder", self._torch.set_num_threads, (1,))
+        try:
+            list(pool.map(fill, _batches([len(item.ids) for item in inputs])))
+        finally:
+            pool.shutdown(cancel_futures=True)
+            self._torch.set_num_threads(self._threads)
         return result
 
+    def _forward(self, batch: list[_Input], length: int, layers: Sequence[int]) -> Any:
+        torch = self._torch
+        ids = np.full((len(batch), length), self._tokenizer.pad_token_id or 0)
+        attended = np.zeros((len(batch), length), np.int64)
+        pooling = np.zeros((len(batch), len(batch[0].slots), length), np.float32)
+        for i, item in enumerate(batch):
+            ids[i, : len(item.ids)], attended[i, : len(item.ids)] = item.ids, 1
+            for j, (start, end) in enumerate(item.slots):
+                pooling[i, j, start:end] = 1 / (end - start)
+        ids, attended, pooling = (
+            torch.from_numpy(array).to(self.device) for array in (ids, attended, pooling)
+        )
+        with torch.inference_mode():
+            output = self._model(input_ids=ids, attention_mask=attended, output_hidden_states=True)
+            pooled = [pooling @ output.hidden_states[layer].float() for layer in layers]
+        return torch.cat(pooled, dim=1).flatten(1).cpu().numpy()
 
-@lru_cache(maxsize=2)
+
 def load_encoder(name: str = DEFAULT_ENCODER) -> Encoder:
-    """An `Encoder` with the default settings, shared within the process."""
-    return Encoder(name)
+    """An `Encoder` with the default settings, loaded once for all of the process's threads."""
+    with _loading:
+        return _shared_encoder(name)
+
+
+_loading = threading.Lock()
+_shared_encoder = lru_cache(maxsize=2)(Encoder)
 
 
 def _load(name: str, dtype: Any) -> tuple[Any, Any]:
     transformers = require("transformers", "neural")
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+
+    def load(offline: bool) -> tuple[Any, Any]:
+        safely = {"trust_remote_code": False, "local_files_only": offline}
         model = transformers.AutoModel.from_pretrained(
-            name, dtype=dtype, use_safetensors=True, trust_remote_code=False
+            name, dtype=dtype, use_safetensors=True, **safely
         )
+        return transformers.AutoTokenizer.from_pretrained(name, **safely), model
+
+    try:
+        # Once the model is on disk, the network is never asked: offline, that takes minutes.
+        try:
+            tokenizer, model = load(offline=True)
+        except OSError:
+            log.info("Downloading %s, which is needed only once.", name)
+            tokenizer, model = load(offline=False)
     except (OSError, ValueError) as error:
         raise PolysemeError(
             f"Cannot load the encoder {name}. Check its name and your connection to "
