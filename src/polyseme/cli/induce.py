@@ -1,11 +1,15 @@
 """Inducing senses, working on them afterwards, and the replication of Romeo et al."""
 
+import logging
+from collections.abc import Sequence
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
 
+from polyseme.cli import evaluate
 from polyseme.cli.options import Format, FormatName, IndexOption, Jobs, Output, Overwrite, Seed
 from polyseme.cli.output import console, emit, printable
 from polyseme.storage import check_output
@@ -143,6 +147,67 @@ def merge(
     merged = _load(tagger).merge(names, name)
     merged.save(output or tagger, overwrite=output is None)
     _show(merged, format)
+
+
+class _Method(StrEnum):
+    paper, window, syntax, masked = "paper", "window", "syntax", "masked"
+
+
+class _Clusterer(StrEnum):
+    kmeans, spectral = "kmeans", "spectral"
+
+
+@evaluate.app.command("senses")
+def evaluate_senses(
+    gold: Annotated[Path, Option(help="The folder of Romeo et al.'s gold files.")],
+    index: IndexOption,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A folder for the HTML report and its tables.")
+    ] = None,
+    methods: Annotated[
+        list[_Method] | None,
+        Option("--contexts", help="Repeat for several. Default: all but masked."),
+    ] = None,
+    clusterers: Annotated[
+        list[_Clusterer] | None, Option("--clusterer", help="Default: both.")
+    ] = None,
+    seeds: Annotated[int, Option(min=1, max=100, help="How many seeds to run.")] = 5,
+    all_members: AllMembers = False,
+    sample: SampleSize = None,
+    encoder: Encoder = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    overwrite: Overwrite = False,
+    format: Format = "table",
+) -> None:
+    """Replicate Romeo et al. (2013) on an English index, and score the better contexts."""
+    if output:
+        check_output(output, "report", overwrite=overwrite)
+    from polyseme.evaluation.senses import evaluate_senses
+    from polyseme.evaluation.senses_report import sense_report, verdict
+    from polyseme.executor import Executor
+
+    result = evaluate_senses(
+        index,
+        gold,
+        methods=_values(methods),
+        clusterers=_values(clusterers),
+        seeds=seeds,
+        seed=seed,
+        all_members=all_members,
+        sample=sample,
+        encoder=encoder,
+        executor=Executor(jobs),
+    )
+    if output:
+        sense_report(result).save(output, result.settings, overwrite=overwrite)
+    shown = ("rows", "method", "clusterer", "k", "v_measure", "adjusted", "published", "gain")
+    emit(result.summary(), format, shown=shown)
+    logging.getLogger(__name__).info(verdict(result))
+
+
+def _values(choices: Sequence[StrEnum] | None) -> list[Any]:
+    return [choice.value for choice in choices or ()]
 
 
 def _load(folder: Path) -> "InducedTagger":

@@ -25,10 +25,7 @@ class Chance(NamedTuple):
 
 def contingency(labels: ArrayLike, clusters: ArrayLike) -> np.ndarray:
     """Counts of shape (distinct labels, distinct clusters), both in sorted order."""
-    label_names, rows = np.unique(labels, return_inverse=True)
-    cluster_names, columns = np.unique(clusters, return_inverse=True)
-    shape = len(label_names), len(cluster_names)
-    cells = np.ravel_multi_index((rows, columns), shape)
+    cells, shape = _cells(labels, clusters)
     return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
 
 
@@ -54,6 +51,17 @@ def against_chance(
     return Chance(float(expected), float(adjusted), float((as_good + 1) / (draws + 1)))
 
 
+def v_measure_errors(labels: ArrayLike, clusters: ArrayLike, weights: np.ndarray) -> np.ndarray:
+    """How far the V-measure moves under each row of `weights`, a bootstrap's counts of the items.
+
+    Resampling raises a V-measure on average, so the errors are centred.
+    """
+    cells, shape = _cells(labels, clusters)
+    tables = weights @ np.eye(shape[0] * shape[1])[cells]
+    scores = _scores(tables.reshape(-1, *shape))[2]
+    return scores - scores.mean()
+
+
 def observed_agreement(judgements: Sequence[Sequence[Hashable]]) -> float:
     """The share of pairs of annotators who agree, averaged over items (one sequence each)."""
     counts = _votes(judgements)
@@ -68,6 +76,12 @@ def krippendorff_alpha(judgements: Sequence[Sequence[Hashable]]) -> float:
     observed = ((sizes**2 - (counts**2).sum(axis=1)) / (sizes - 1)).sum()
     expected = (totals.sum() ** 2 - (totals**2).sum()) / (totals.sum() - 1)
     return float(1 - observed / expected) if expected else 1.0
+
+
+def _cells(labels: ArrayLike, clusters: ArrayLike) -> tuple[np.ndarray, tuple[int, int]]:
+    label_names, rows = np.unique(labels, return_inverse=True)
+    cluster_names, columns = np.unique(clusters, return_inverse=True)
+    return rows * len(cluster_names) + columns, (len(label_names), len(cluster_names))
 
 
 def _votes(judgements: Sequence[Sequence[Hashable]]) -> np.ndarray:

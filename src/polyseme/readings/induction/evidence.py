@@ -8,7 +8,7 @@ from scipy.linalg import eigh
 
 from polyseme.readings.induction.bags import cropped
 from polyseme.readings.induction.representation import Embedded
-from polyseme.readings.induction.sample import Sample
+from polyseme.readings.induction.sample import Sample, turns
 from polyseme.readings.induction.vectors import Vectors, dense, membership, unit
 from polyseme.readings.mentions import Mention
 from polyseme.tables import Row
@@ -16,6 +16,7 @@ from polyseme.tables import Row
 MAP_POINTS = 1000
 KEPT_CONTEXTS = 3000
 CANDIDATES = 60  # for each cluster's typical sentences
+_CLOSE = 300
 _KEPT_CHARACTERS = 200  # on either side of a mention
 
 
@@ -48,7 +49,7 @@ class Evidence:
             dict(zip(sample.members, sample.totals.tolist(), strict=True)),
             dict(zip(sample.members, by_member.tolist(), strict=True)),
             contexts,
-            _mentions(sample, _nearest(similarities, labels), similarities),
+            _mentions(sample, _candidates(similarities, sample.member), similarities),
             [
                 {**row, "x": x, "y": y}
                 for row, (x, y) in zip(_mentions(sample, drawn, similarities), places, strict=True)
@@ -56,10 +57,14 @@ class Evidence:
         )
 
 
-def _nearest(similarities: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    order = np.argsort(-similarities.max(axis=1), kind="stable")
-    nearest = [order[labels[order] == k][:CANDIDATES] for k in range(similarities.shape[1])]
-    return np.sort(np.concatenate(nearest))
+def _candidates(similarities: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """From the mentions close to each centre, the closest of each member in turn."""
+    order, chosen = np.argsort(-similarities.max(axis=1), kind="stable"), []
+    labels = similarities.argmax(axis=1)[order]
+    for cluster in range(similarities.shape[1]):
+        close = order[labels == cluster][:_CLOSE]
+        chosen.append(close[np.argsort(turns(members[close]), kind="stable")[:CANDIDATES]])
+    return np.sort(np.concatenate(chosen))
 
 
 def _mentions(sample: Sample, rows: np.ndarray, similarities: np.ndarray) -> list[Row]:

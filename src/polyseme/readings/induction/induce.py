@@ -128,11 +128,15 @@ def require_mentions(dot_type: DotType, mentions: Sample, k: int, where: str = "
         )
 
 
+def check_sample(sample: int | None, k: int) -> None:
+    if sample is not None and not k <= sample <= MAX_SAMPLE:
+        raise PolysemeError(f"The sample must have from k = {k} to {MAX_SAMPLE:,} mentions.")
+
+
 def _check(k: int, sample: int | None, paper: bool, contexts: object, encoder: object) -> None:
     if not 2 <= k <= MAX_K:
         raise PolysemeError(f"k must be from 2 to {MAX_K}, not {k}.")
-    if sample is not None and not k <= sample <= MAX_SAMPLE:
-        raise PolysemeError(f"The sample must have from k = {k} to {MAX_SAMPLE:,} mentions.")
+    check_sample(sample, k)
     if paper and contexts not in (None, "window"):
         raise PolysemeError(f"--paper uses a window, so it does not go with {contexts} contexts.")
     if encoder and contexts != "masked":

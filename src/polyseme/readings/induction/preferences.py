@@ -31,9 +31,10 @@ DIMENSIONS = 50
 _NOUNS = 10_000
 _MAX_TOKENS = 50_000_000
 _COMMON = 1e-4  # contexts found with a larger share of nouns' mentions count for less
-_DAMPING = 0.15
-_FILLERS = 3  # how many different nouns it takes to half trust a context's preference
-_OWN_DIMENSIONS, _OWN_WEIGHT = 20, 0.5
+_DAMPING = 0.12
+# How many different nouns it takes, in a context and in the corpus, to half trust a preference.
+_ENOUGH_FILLERS, _ENOUGH_NOUNS = 3, 100
+_COMPANY_DIMENSIONS = 14
 _HEAD_WEIGHT = 2
 
 
@@ -122,30 +123,32 @@ class CorpusPreferences:
 def _learn_table(space: Space) -> tuple[ContextTable, np.ndarray]:
     """Each context's direction among the nouns, and how much it counts in a mention."""
     fillers = Bags(space.matrix, space.columns).mapped(_generalised)
-    directions = unit(_column_vectors(weigh(fillers.counts, "ppmi"), DIMENSIONS))
-    different = np.bincount(fillers.counts.indices, minlength=len(fillers.contexts))
-    trusted = directions * ((different - 1) / (different - 1 + _FILLERS))[:, None]
+    directions = _directions(weigh(fillers.counts, "ppmi"), DIMENSIONS, power=0)
+    others = np.bincount(fillers.counts.indices, minlength=len(fillers.contexts)) - 1
+    trust = others / (others + _ENOUGH_FILLERS) / (1 + _ENOUGH_NOUNS / len(space.nouns))
     share = fillers.counts.sum(axis=0) / space.frequency.sum()
     weights = (_COMMON / (_COMMON + share)) ** _DAMPING * list(map(_nearness, fillers.contexts))
-    return ContextTable(space.contexts, fillers.contexts, trusted), weights
+    return ContextTable(space.contexts, fillers.contexts, directions * trust[:, None]), weights
 
 
 def _for_class(table: ContextTable, weights: np.ndarray, bags: Bags) -> ContextTable:
-    """Add which contexts go together in the class itself: in a small corpus, all there is."""
-    own = _column_vectors(table.counts(bags) @ sparse.diags_array(weights), _OWN_DIMENSIONS)
-    vectors = np.hstack([table.vectors, _OWN_WEIGHT * own]) * weights[:, None]
+    """Where the corpus says little of a context, its company in the class's mentions stands in."""
+    company = _directions(table.counts(bags), _COMPANY_DIMENSIONS, power=2)
+    doubt = (1 - np.linalg.norm(table.vectors, axis=1, keepdims=True)) ** 2
+    vectors = np.hstack([table.vectors, doubt * company]) * weights[:, None]
     # Rounded as it will be saved, so that the tagger is the same once it is opened again.
     return replace(table, vectors=vectors.astype(np.float16).astype(np.float32))
 
 
-def _column_vectors(matrix: sparse.csr_array, dimensions: int) -> np.ndarray:
-    """The leading right singular vectors of the matrix with its rows at unit length."""
+def _directions(matrix: sparse.csr_array, dimensions: int, power: int) -> np.ndarray:
+    """A unit vector for each column, by SVD, with the singular values raised to `power`."""
     if not matrix.nnz:
         return np.zeros((matrix.shape[1], 0))
     scaled = reduce(unit(matrix).T, dimensions)
     values = np.linalg.norm(scaled, axis=0)
     real = values > 1e-4 * values.max()
-    return scaled[:, real] / values[real]
+    used = np.bincount(matrix.indices, minlength=matrix.shape[1]) > 0
+    return unit(scaled[:, real] * values[real] ** (power - 1) * used[:, None])
 
 
 def _sums(tables: Sequence[ContextTable], bags: Sequence[Bags]) -> np.ndarray:
