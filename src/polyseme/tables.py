@@ -105,9 +105,11 @@ def write_jsonl(rows: Iterable[Row], file: TextIO) -> None:
 
 
 def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
-    """The lines of a text file with their endings, less any byte-order mark."""
+    """The lines of a text file with their endings, less any byte-order mark. "-" is stdin."""
+    piped = str(path) == "-"
+    source, path = (0, "standard input") if piped else (path, path)
     try:
-        with Path(path).open(encoding=encoding, newline="") as file:
+        with open(source, encoding=encoding, newline="", closefd=not piped) as file:  # noqa: PTH123
             for number, line in enumerate(file, 1):
                 if "\0" in line:
                     raise InputError(path, f"not {encoding} text; save it as UTF-8", number)
@@ -123,14 +125,16 @@ def read_table(
     aliases: Mapping[str, str] | None = None,
     headerless: bool = False,
     encoding: str = "utf-8",
+    lines: Iterable[str] | None = None,
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Stream (line number, cells by column) from a table split by tabs, semicolons or commas.
 
     The header is the first line that names every `required` column, in any case or by one of
     its `aliases`; titles above it and blank rows are passed over. With `headerless`, a file that
     has no such line is taken to start with the required columns. Cells come back untrimmed.
+    `lines` are read in place of the file, which then only names the table in errors.
     """
-    lines = read_lines(path, encoding)
+    lines = read_lines(path, encoding) if lines is None else iter(lines)
     start = list(islice(lines, HEADER_SEARCH_LINES))
     known = {name: name for name in required} | dict(aliases or {})
     csv.field_size_limit(MAX_CELL_CHARACTERS)
