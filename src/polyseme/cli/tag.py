@@ -1,3 +1,221 @@
+"""Readings of mentions: tag, shares, train, distill, dot-types and evaluate tagger."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
 import typer
+from typer import Argument, Option
+
+from polyseme.cli import evaluate
+from polyseme.cli.options import Format, IndexOption, Jobs, Output, Overwrite, Scheduler, Seed
+from polyseme.cli.output import emit
+from polyseme.storage import check_output
+from polyseme.tables import Table
 
 app = typer.Typer()
+
+Type = Annotated[
+    str | None,
+    Option("--type", metavar="DOT_TYPE", help="A built-in dot type. Default: the noun decides."),
+]
+TaggerOption = Annotated[
+    Path | None, Option("--tagger", help="A folder made by `train`, `distill` or `induce`.")
+]
+Fast = Annotated[
+    bool, Option("--fast", help="Use the small bundled model: less accurate, but no download.")
+]
+EncoderCopy = Annotated[
+    str | None,
+    Option("--encoder", metavar="FOLDER", help="A copy of the tagger's encoder, for use offline."),
+]
+
+
+@app.command()
+def tag(
+    files: Annotated[
+        list[Path] | None,
+        Argument(help="Running text, or marked mentions (.jsonl, .csv). Default: standard input."),
+    ] = None,
+    dot_type: Type = None,
+    tagger: TaggerOption = None,
+    fast: Fast = False,
+    layout: Annotated[
+        Literal["text", "jsonl", "csv"] | None,
+        Option("--input", help="What the files hold. Default: by their name or first line."),
+    ] = None,
+    encoder: EncoderCopy = None,
+    format: Format = "table",
+) -> None:
+    """Give each mention's reading: literal, metonymic, underspecified or other.
+
+    In running text the mentions are found for you. A marked row has `text`, `start` and `end`
+    (character offsets, end exclusive), or the noun in [brackets]; it comes back with its own keys.
+    """
+    from polyseme.cli.tagged import emit_tagged
+    from polyseme.readings.choosing import choose_taggers
+    from polyseme.readings.tagging import tag_files
+
+    taggers = choose_taggers(dot_type, tagger, fast=fast, encoder=encoder)
+    emit_tagged(tag_files(files or ["-"], taggers, layout), format)
+
+
+@app.command()
+def shares(
+    nouns: Annotated[list[str], Argument(help="The nouns to count.")],
+    index: IndexOption,
+    dot_type: Type = None,
+    tagger: TaggerOption = None,
+    fast: Fast = False,
+    sample: Annotated[
+        int | None, Option(min=1, help="Tag at most so many random mentions of each noun.")
+    ] = None,
+    to_label: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="Print N random mentions for you to label, and no shares."),
+    ] = None,
+    labelled: Annotated[
+        Path | None, Option(help="Those mentions with their readings, to correct the shares.")
+    ] = None,
+    figure: Annotated[Path | None, Option(help="Also draw the shares, as .svg or .png.")] = None,
+    overwrite: Overwrite = False,
+    encoder: EncoderCopy = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    format: Format = "table",
+) -> None:
+    """Count how often each reading of a noun occurs in a corpus, by source."""
+    from polyseme.executor import Executor
+    from polyseme.readings import shares as counting
+
+    executor = Executor(jobs, scheduler)
+    if to_label:
+        emit(counting.to_label(nouns, index, to_label, seed=seed, executor=executor), format)
+        return
+    if figure:
+        from polyseme.charts.shares import shares_chart
+        from polyseme.charts.style import check_figure, save_chart
+
+        check_figure(figure, overwrite=overwrite)
+    table = counting.shares(
+        nouns,
+        index,
+        dot_type,
+        tagger=tagger,
+        fast=fast,
+        encoder=encoder,
+        sample=sample,
+        labelled=labelled,
+        seed=seed,
+        executor=executor,
+    )
+    shown = ("noun", "source", "reading_name", "share", "low", "high", "mentions", "other")
+    emit(table, format, shown=shown)
+    if figure:
+        save_chart(shares_chart(table), figure, overwrite=overwrite)
+
+
+@app.command()
+def train(
+    file: Annotated[
+        Path, Argument(help="Examples (.toml), or labelled mentions (a table, JSONL, a gold file).")
+    ],
+    output: Output,
+    dot_type: Annotated[
+        str | None,
+        Option(
+            "--type",
+            metavar="DOT_TYPE",
+            help="A built-in dot type, .toml file or word list. Default: the marked nouns.",
+        ),
+    ] = None,
+    literal: Annotated[str | None, Option(help="Your name for the literal reading.")] = None,
+    metonymic: Annotated[str | None, Option(help="Your name for the metonymic reading.")] = None,
+    encoder: Annotated[
+        str, Option(help="A masked language model: a Hugging Face name or a folder.")
+    ] = "FacebookAI/roberta-base",
+    seed: Seed = 0,
+    overwrite: Overwrite = False,
+    format: Format = "table",
+) -> None:
+    """Make a tagger from a few examples of each reading, or from labelled mentions."""
+    from polyseme.evaluation.gold import read_any_labelled
+    from polyseme.readings import training
+
+    check_output(output, "tagger", overwrite=overwrite)
+    data = read_any_labelled(file)
+    tagger = training.train(
+        data, dot_type, literal=literal, metonymic=metonymic, encoder=encoder, seed=seed
+    )
+    tagger.save(output, overwrite=overwrite)
+    emit(tagger.summary(), format)
+
+
+@app.command()
+def distill(
+    tagger: Annotated[Path, Argument(help="A folder made by `train` or `induce`.")],
+    index: IndexOption,
+    output: Output,
+    mentions: Annotated[int, Option(min=50, help="How many mentions to learn from.")] = 8000,
+    seed: Seed = 0,
+    overwrite: Overwrite = False,
+) -> None:
+    """Make a fast tagger that imitates yours on a corpus, and needs no neural model."""
+    from polyseme.readings import distilling
+
+    check_output(output, "tagger", overwrite=overwrite)
+    fast = distilling.distill(tagger, index, mentions=mentions, seed=seed)
+    fast.save(output, overwrite=overwrite)
+
+
+@app.command("dot-types")
+def dot_types(format: Format = "table") -> None:
+    """List the built-in dot types."""
+    from polyseme.lexicon.dot_types import list_dot_types
+
+    emit(list_dot_types(), format, shown=("dot_type", "literal", "metonymic", "size", "such_as"))
+
+
+@evaluate.app.command("tagger")
+def evaluate_tagger(
+    files: Annotated[
+        list[Path] | None, Argument(help="Labelled files, or folders of them.")
+    ] = None,
+    gold: Annotated[list[Path] | None, Option(help="The same, as an option.")] = None,
+    dot_type: Type = None,
+    tagger: TaggerOption = None,
+    fast: Fast = False,
+    rows: Annotated[
+        Literal["all", "even", "odd"], Option(help="Which data rows to score, counting from 0.")
+    ] = "all",
+    by_lemma: Annotated[
+        bool, Option("--by-lemma", help="Also print a row for each lemma.")
+    ] = False,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A folder for an HTML report with all scores.")
+    ] = None,
+    overwrite: Overwrite = False,
+    encoder: EncoderCopy = None,
+    seed: Seed = 0,
+    format: Format = "table",
+) -> None:
+    """Score a tagger on labelled mentions, beside the most frequent reading.
+
+    The table shows the main scores; JSONL, CSV and the report have them all.
+    """
+    from polyseme.evaluation import tagger as scoring
+
+    if output:
+        check_output(output, "report", overwrite=overwrite)
+    sources = [*(files or []), *(gold or [])]
+    table = scoring.evaluate_tagger(
+        sources, dot_type, tagger=tagger, fast=fast, encoder=encoder, rows=rows, seed=seed
+    )
+    overall = Table(table.columns, (row for row in table if row["lemma"] == scoring.ALL))
+    emit(table if by_lemma else overall, format, shown=scoring.MAIN_COLUMNS)
+    if output:
+        from polyseme.evaluation.tagger_report import tagger_report
+
+        used = tagger.name if tagger else "fast" if fast else "default"
+        settings = {"tagger": used, "dot_type": dot_type, "rows": rows, "seed": seed}
+        tagger_report(table).save(output, settings, overwrite=overwrite)

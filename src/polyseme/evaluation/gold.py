@@ -1,11 +1,18 @@
 """Readers for mentions that people have labelled, in the files as their makers publish them."""
 
+import gzip
+import json
 import re
+import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby, islice
 from pathlib import Path
+from xml.etree import ElementTree
 
-from polyseme.errors import InputError, StrPath
-from polyseme.lexicon.dot_types import LITERAL, METONYMIC, UNDERSPECIFIED
+from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.lexicon.dot_types import LITERAL, METONYMIC, UNDERSPECIFIED, DotType, load_dot_type
+from polyseme.readings.labelled import Item, Labelled, read_labelled
 from polyseme.readings.mentions import Mention
 from polyseme.tables import read_lines
 
@@ -21,6 +28,8 @@ _LABELS = (
     | dict.fromkeys(("MEAT", "INFO", "CONTENT", "ORG", "RES"), METONYMIC)
     | {"DOT": UNDERSPECIFIED}
 )
+_GOLD_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".xml", ".gz")
+_HIPE_COLUMNS = ("TOKEN", "NE-COARSE-LIT", "NE-COARSE-METO", "MISC")
 _JUDGES = ("vote", "gs_expert", "c1", "c2", "c3", "c4", "c5")
 _COLUMNS = ("lemma", "leftcontext", "headword", "rightcontext", *_JUDGES)
 
@@ -35,6 +44,34 @@ class GoldMention:
     vote: str
     expert: str
     crowd: tuple[str, ...]
+
+
+def labelled_files(path: StrPath) -> list[Path]:
+    """The file itself, or every file under a folder whose name suggests labelled mentions."""
+    if not Path(path).is_dir():
+        return [Path(path)]
+    files = sorted(f for f in Path(path).rglob("[!.]*") if f.suffix.lower() in _GOLD_SUFFIXES)
+    if not files:
+        raise InputError(path, f"there is no {', '.join(_GOLD_SUFFIXES)} file in this folder")
+    return files
+
+
+def read_any_labelled(path: StrPath) -> Labelled:
+    """A published gold file of any of the four layouts, or else a user's own labelled file."""
+    file = Path(path)
+    suffix = file.suffix.lower()
+    if suffix == ".xml":
+        return _read_xml(file)
+    if suffix == ".gz":
+        return _read_hipe(file)
+    opening = "".join(islice(read_lines(file), 1)) if file.is_file() else ""
+    if opening.startswith("TOKEN\tNE-COARSE-LIT"):
+        return _read_hipe(file)
+    if "\tleftcontext\t" in opening.lower():
+        return _read_dot_types(file)
+    if suffix == ".json" and opening.lstrip().startswith("["):
+        return _read_token_json(file)
+    return read_labelled(path)
 
 
 def read_dot_type_gold(folder: StrPath) -> dict[str, list[GoldMention]]:
@@ -78,3 +115,93 @@ def _mention(left: str, noun: str, right: str) -> Mention:
 
     left, right = restored(left), restored("" if right.strip() == "0" else right)
     return Mention.between(left and f"{left} ", noun.strip(), right and f" {right}")
+
+
+def _read_dot_types(path: Path) -> Labelled:
+    rows = read_gold_file(path)
+    items = tuple(Item(row.mention, row.vote, row.row + 2, row.lemma, row.expert) for row in rows)
+    name = next((name for name, file in GOLD_FILES.items() if file == path.name), None)
+    return Labelled(str(path), items, load_dot_type(name) if name else None)
+
+
+def _read_token_json(path: Path) -> Labelled:
+    """Li et al.'s lists of {"sentence": tokens, "pos": token span, "label": 0 or 1}."""
+    items = []
+    try:
+        for row in json.loads("".join(read_lines(path))):
+            tokens, (first, end) = row["sentence"], row["pos"]
+            left, right = " ".join([*tokens[:first], ""]), " ".join(["", *tokens[end:]])
+            mention = Mention.between(left, " ".join(tokens[first:end]), right)
+            items.append(Item(mention.checked(), str(row["label"])))
+    except (ValueError, KeyError, TypeError, RecursionError, PolysemeError) as error:
+        cause = f'entry {len(items) + 1} is no "sentence" with its "pos" and "label" ({error})'
+        raise InputError(path, cause) from error
+    return _names(path, items, companies="compan" in path.name.lower())
+
+
+def _read_xml(path: Path) -> Labelled:
+    """ReLocaR and SemEval 2007: each sample has one element with a `reading`."""
+    try:
+        root = ElementTree.parse(path).getroot()
+    except ElementTree.ParseError as error:
+        raise InputError(path, f"not well-formed XML ({error})") from error
+    items, companies = [], False
+    for number, sample in enumerate(root.iter("sample"), 1):
+        name = sample.find(".//*[@reading]")
+        if name is None or not (name.text or "").strip():
+            raise InputError(path, f"sample {number} marks no name with a reading")
+        # XML cannot hold this character, so it finds the name's place again.
+        noun, name.text = " ".join(str(name.text).split()), "\0"
+        text = " ".join("".join(next(sample.iter("par"), sample).itertext()).split())
+        left, _, right = text.partition("\0")
+        items.append(Item(Mention.between(left, noun, right), name.attrib["reading"]))
+        companies = name.tag == "org"
+    return _names(path, items, companies=companies)
+
+
+def _read_hipe(path: Path) -> Labelled:
+    """CLEF-HIPE: a `loc` span is metonymic if its NE-COARSE-METO is `org`."""
+    items = []
+    for _, document in groupby(_hipe_tokens(path), key=lambda token: token[0]):
+        text, spans = "", []
+        for _, line, word, entity, metonymy, misc in document:
+            # A word that was broken at the end of a printed line is joined again.
+            word = "" if word == "¬" else word
+            if entity == "B-loc":
+                label = METONYMIC if metonymy.endswith("-org") else LITERAL
+                spans.append((len(text), len(text) + len(word), label, line))
+            elif entity == "I-loc" and spans:
+                spans[-1] = (spans[-1][0], len(text) + len(word), *spans[-1][2:])
+            text += word if not word or "NoSpaceAfter" in misc else f"{word} "
+        items += [Item(Mention(text, a, b), label, line) for a, b, label, line in spans if b > a]
+    return Labelled(str(path), tuple(items), _without_members("locorg"), binary=True)
+
+
+def _hipe_tokens(path: Path) -> Iterator[tuple[int, int, str, str, str, str]]:
+    """Each token's document number and line, and then its cells in `_HIPE_COLUMNS`."""
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    line, document = 1, 0
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as file:
+            header = file.readline().rstrip("\n").split("\t")
+            columns = [header.index(name) for name in _HIPE_COLUMNS]
+            for line, text in enumerate(file, 2):
+                if text.startswith("# "):
+                    document += 1
+                elif text.strip():
+                    cells = text.rstrip("\n").split("\t")
+                    word, entity, metonymy, misc = (cells[column] for column in columns)
+                    yield document, line, word, entity, metonymy, misc
+    except (ValueError, IndexError, EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise InputError(path, f"not a whole HIPE file ({error})", line) from error
+
+
+def _names(path: Path, items: list[Item], *, companies: bool) -> Labelled:
+    dot_type = _without_members("makerprod") if companies else load_dot_type("locorg")
+    return Labelled(str(path), tuple(items), dot_type, binary=True)
+
+
+def _without_members(name: str) -> DotType:
+    """A tagger that is trained on such a set then takes its members from the set."""
+    built_in = load_dot_type(name)
+    return DotType(name, (), built_in.literal, built_in.metonymic)

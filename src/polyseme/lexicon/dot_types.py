@@ -10,7 +10,7 @@ from typing import Any
 
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.storage import BUNDLED
-from polyseme.tables import read_lines, read_words, tidy
+from polyseme.tables import Table, read_lines, read_words, tidy
 
 LITERAL, METONYMIC, UNDERSPECIFIED, OTHER = READINGS = (
     "literal",
@@ -45,6 +45,10 @@ class DotType:
             raise PolysemeError("A dot type needs at least one member noun.")
         return cls(name, members)
 
+    @property
+    def names_are_distinct(self) -> bool:
+        return all(self.reading_named(self.name_of(reading)) == reading for reading in READINGS)
+
     def name_of(self, reading: str) -> str:
         """This type's own name for a reading."""
         return {LITERAL: self.literal, METONYMIC: self.metonymic}.get(reading, reading)
@@ -57,6 +61,22 @@ class DotType:
 
 def built_in_names() -> list[str]:
     return sorted(file.stem for file in BUILT_IN.glob("*.toml"))
+
+
+def list_dot_types() -> Table:
+    """A row for each built-in dot type, with the names of its readings and its members."""
+    rows = [
+        {
+            "dot_type": own.name,
+            "literal": own.literal,
+            "metonymic": own.metonymic,
+            "size": len(own.members),
+            "such_as": list(own.members[:: len(own.members) // 4][:4]),
+            "members": list(own.members),
+        }
+        for own in map(_built_in, built_in_names())
+    ]
+    return Table(list(rows[0]), rows)
 
 
 def load_dot_type(source: StrPath | DotType) -> DotType:
@@ -100,7 +120,7 @@ def _read_definition(path: Path) -> DotType:
     )
     members = _distinct(paper_members + members)
     named = DotType(names["name"], members, names["literal"], names["metonymic"])
-    if [named.reading_named(named.name_of(reading)) for reading in READINGS] != list(READINGS):
+    if not named.names_are_distinct:
         raise InputError(path, "each reading needs a name of its own")
     examples = _examples(path, named, fields.get("examples", {}))
     if not members and not examples:

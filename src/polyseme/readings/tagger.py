@@ -1,7 +1,7 @@
 """What every tagger offers, whether it was trained on examples or induced from a corpus."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,3 +22,18 @@ class Tagger(Protocol):
 
     def probabilities(self, mentions: Sequence[Mention]) -> NDArray[np.floating]:
         """Shape (mentions, readings). Each row sums to 1 and depends on its mention alone."""
+
+
+def softmax(scores: NDArray[np.floating]) -> NDArray[np.float64]:
+    odds = np.exp(scores.astype(np.float64) - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def describe(dot_type: DotType) -> dict[str, Any]:
+    """A dot type as a manifest states it: without the examples, which may be private."""
+    names = {key: getattr(dot_type, key) for key in ("name", "literal", "metonymic")}
+    return {**names, "members": list(dot_type.members)}
+
+
+def described(fields: Mapping[str, Any]) -> DotType:
+    return DotType(fields["name"], tuple(fields["members"]), fields["literal"], fields["metonymic"])

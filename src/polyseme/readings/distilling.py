@@ -1,0 +1,106 @@
+"""Teaching a fast tagger with another tagger's verdicts on a corpus."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from os import PathLike
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.optimize import minimize
+
+from polyseme.corpus.index import Index
+from polyseme.errors import PolysemeError, StrPath
+from polyseme.readings.fast import FastTagger, features
+from polyseme.readings.finding import MentionFinder
+from polyseme.readings.loading import load_tagger
+from polyseme.readings.mentions import Mention
+from polyseme.readings.tagger import Tagger, softmax
+
+log = logging.getLogger(__name__)
+
+MENTIONS = 8000
+MIN_MENTIONS = 50
+PENALTY = 1.0
+_SHORTEST_SENTENCE = 25  # characters; headings and table cells teach nothing
+
+
+def distill(
+    teacher: Tagger | StrPath,
+    index: Index | StrPath,
+    *,
+    mentions: int = MENTIONS,
+    examples: Sequence[Mention] = (),
+    seed: int = 0,
+) -> FastTagger:
+    """A fast tagger that imitates `teacher` on a sample of the index, and on any `examples`."""
+    teacher = load_tagger(teacher) if isinstance(teacher, str | PathLike) else teacher
+    index = index if isinstance(index, Index) else Index.open(index)
+    sample = sample_by_spelling(index, MentionFinder(teacher.dot_type.members), mentions, seed)
+    if len(sample) < MIN_MENTIONS:
+        raise PolysemeError(
+            f"The index has {len(sample)} mentions of {teacher.dot_type.name}, "
+            f"and at least {MIN_MENTIONS} are needed."
+        )
+    log.info("Tagging %d mentions of %s to learn from.", len(sample), teacher.dot_type.name)
+    lessons = [*sample, *examples]
+    names, weights = fit(lessons, teacher.probabilities(lessons))
+    training = {"mentions": len(sample), "sources": index.sources, "seed": seed}
+    return FastTagger(teacher.dot_type, names, weights, training, teacher.readings)
+
+
+def sample_by_spelling(index: Index, finder: MentionFinder, size: int, seed: int) -> list[Mention]:
+    """Mentions as running text yields them, verbs and all, so that `other` is learned too.
+
+    A word is drawn in proportion to the square root of its frequency, or "can" would be most of
+    the sample.
+    """
+    words = pl.Series(finder.first_words)
+    numbers = pl.Series(np.arange(len(words)))
+    found = []
+    for number, shard in enumerate(index.shards):
+        forms = shard.words["form"].str.to_lowercase()
+        word = forms.replace_strict(words, numbers, default=-1).to_numpy()[shard.word]
+        tokens = np.flatnonzero(word >= 0)
+        found.append(np.stack([np.full(len(tokens), number), tokens, word[tokens]]))
+    shards, tokens, word = np.hstack(found)
+    random = np.random.default_rng(seed)
+    # Many tokens only begin like a member ("New", "sweet"), so more are drawn than are needed.
+    order = np.argsort(random.exponential(size=len(word)) * np.sqrt(np.bincount(word))[word])
+    order = order[: 4 * size]
+    ranked = []
+    for number in np.unique(shards[order]):
+        ranks = np.flatnonzero(shards[order] == number)
+        drawn = tokens[order[ranks]]
+        for rank, passage in zip(ranks, index.shards[number].passages(drawn, drawn), strict=True):
+            end = dict(finder.spans(passage.text)).get(passage.start)
+            if end and len(passage.text) >= _SHORTEST_SENTENCE:
+                ranked.append((rank, Mention(passage.text, passage.start, end)))
+    return list(dict.fromkeys(mention for _, mention in sorted(ranked)))[:size]
+
+
+def fit(
+    mentions: Sequence[Mention], targets: NDArray[np.floating]
+) -> tuple[tuple[str, ...], NDArray[np.float16]]:
+    """Logistic regression on whole probability vectors, which teach more than labels do."""
+    seen = [features(mention) for mention in mentions]
+    counts = Counter(feature for row in seen for feature in row)
+    names = tuple(sorted(feature for feature, count in counts.items() if count > 1))
+    column = {name: number for number, name in enumerate(names)}
+    cells = [(row, column[f]) for row, own in enumerate(seen) for f in own if f in column]
+    shape = len(seen), len(names)
+    design = sparse.csr_array((np.ones(len(cells)), tuple(np.transpose(cells))), shape)
+
+    def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        weights = flat.reshape(-1, targets.shape[1])
+        slopes = weights[:-1]
+        predicted = softmax(design @ slopes + weights[-1])
+        error = predicted - targets
+        value = -(targets * np.log(predicted + 1e-300)).sum() + PENALTY * (slopes**2).sum() / 2
+        return value, np.vstack([design.T @ error + PENALTY * slopes, error.sum(axis=0)]).ravel()
+
+    start = np.zeros((len(names) + 1) * targets.shape[1])
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200}).x
+    return names, best.reshape(-1, targets.shape[1]).astype(np.float16)

@@ -1,0 +1,75 @@
+"""From counts of verdicts to the readings' shares, with intervals."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+RESAMPLES = 1000
+STEPS = 200
+_Z = 1.96
+_UNSEEN_ERROR = 0.1  # the count given to a confusion that the labelled sample happens to lack
+
+Floats = NDArray[np.float64]
+
+
+class Estimate(NamedTuple):
+    share: float | None
+    low: float | None
+    high: float | None
+
+
+def estimate(
+    counts: NDArray[np.int64], counted: NDArray[np.bool_], confusions: Floats | None, seed: int
+) -> list[Estimate]:
+    """The share of each `counted` reading among them all, from counts by document and verdict.
+
+    `confusions` counts labelled mentions by label and verdict. One document gives no interval.
+    """
+    mentions = counts[:, counted].sum()
+    if not mentions:
+        return [Estimate(None, None, None)] * int(counted.sum())
+    random = np.random.default_rng(seed)
+    totals = np.vstack([counts.sum(axis=0), _resampled(counts, random)]).astype(np.float64)
+    if confusions is not None:
+        totals = _corrected(totals, confusions, random)
+    kept = totals[:, counted]
+    kept = kept[kept.sum(axis=1) > 0]
+    parts = kept / kept.sum(axis=1, keepdims=True)
+    if len(counts) == 1:
+        return [Estimate(float(share), None, None) for share in parts[0]]
+    low, high = np.percentile(parts[1:], [2.5, 97.5], axis=0)
+    # Resampling alone would call a reading impossible because five mentions lack it.
+    least, most = _wilson(parts[0], mentions)
+    bounds = np.column_stack([parts[0], np.minimum(low, least), np.maximum(high, most)])
+    return [Estimate(*row) for row in bounds.tolist()]
+
+
+def _resampled(counts: NDArray[np.int64], random: np.random.Generator) -> NDArray[np.int64]:
+    """Totals of resampled documents. Documents with equal counts are drawn as one kind."""
+    kinds, sizes = np.unique(counts, axis=0, return_counts=True)
+    return random.multinomial(len(counts), sizes / len(counts), RESAMPLES) @ kinds
+
+
+def _corrected(totals: Floats, confusions: Floats, random: np.random.Generator) -> Floats:
+    """The true shares that best explain each row of verdicts, found by expectation-maximisation.
+
+    The first row takes the error rates as they were measured, and each other row a plausible
+    draw of them, so that a small labelled sample widens the interval.
+    """
+    evidence = confusions + _UNSEEN_ERROR + np.eye(len(confusions)) / 2
+    rates = random.gamma(evidence, size=(len(totals), *evidence.shape))
+    rates[0] = evidence
+    rates /= rates.sum(axis=2, keepdims=True)
+    verdicts = totals / totals.sum(axis=1, keepdims=True)
+    truth = np.tile(evidence.sum(axis=1) / evidence.sum(), (len(totals), 1))
+    for _ in range(STEPS):
+        expected = np.einsum("nt,ntv->nv", truth, rates)
+        truth *= np.einsum("ntv,nv->nt", rates, verdicts / np.maximum(expected, 1e-300))
+    return truth
+
+
+def _wilson(share: Floats, n: int) -> tuple[Floats, Floats]:
+    centre = (share + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
+    half = _Z * np.sqrt(share * (1 - share) / n + _Z**2 / (4 * n**2)) / (1 + _Z**2 / n)
+    return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)

@@ -1,0 +1,154 @@
+"""Finding a class's nouns in running text by their spelling, with no parser."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from polyseme.readings.mentions import Mention
+
+WRAPPED_LINE_CHARACTERS = 40  # a shorter line is a heading or an item, and is not continued
+MAX_JOINED_LINES = 50
+CONTEXT_CHARACTERS = 600
+
+_IRREGULAR_PLURALS = {
+    "calf": "calves",
+    "child": "children",
+    "foot": "feet",
+    "goose": "geese",
+    "knife": "knives",
+    "leaf": "leaves",
+    "loaf": "loaves",
+    "man": "men",
+    "mouse": "mice",
+    "octopus": "octopi",
+    "ox": "oxen",
+    "tooth": "teeth",
+    "wolf": "wolves",
+    "woman": "women",
+}
+_WORD = re.compile(r"(?:[^\W_]+|[\u0300-\u036f])++")
+_SENTENCE_END = re.compile(
+    r"""(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|Mt|No|vs))(?<!\bMrs)[.!?]["'”’)\]]*\s+(?=["'“‘(\[]?[A-ZÀ-Þ])"""
+)
+_CLOSED_LINE = re.compile(r"""[.!?:]["'”’)\]]*$""")
+
+
+class Found(NamedTuple):
+    """A mention within its sentence, and its place in the whole text."""
+
+    mention: Mention
+    start: int
+    line: int
+
+
+def spellings(member: str) -> set[str]:
+    """A member and its English plurals."""
+    before, space, last = member.rpartition(" ")
+    if last.endswith("sis"):
+        plurals = [last[:-2] + "es"]
+    elif re.search(r"(s|x|z|ch|sh)$", last):
+        plurals = [last + "es"]
+    elif re.search(r"[^aeiou]y$", last) and last.islower():
+        plurals = [last[:-1] + "ies"]
+    else:
+        plurals = [last + "s", last + "es"] if last.endswith("o") else [last + "s"]
+    return {before + space + form for form in (last, *plurals, _IRREGULAR_PLURALS.get(last, last))}
+
+
+class MentionFinder:
+    """Members in lower case match in any case. Names match as written, or in capitals."""
+
+    def __init__(self, members: Iterable[str]) -> None:
+        self._members: dict[str, list[str]] = defaultdict(list)
+        self._phrases: dict[str, list[str]] = defaultdict(list)  # by first word, longest first
+        members = list(dict.fromkeys(members))
+        forms = [(member, member) for member in members]
+        forms += [(form, m) for m in members for form in sorted(spellings(m) - {m})]
+        for form, member in forms:
+            self._members[form].append(member)
+            if not form.islower() and not form.isupper():
+                self._members[form.upper()].append(member)
+        for form in sorted(self._members, key=len, reverse=True):
+            if first := _WORD.match(form):
+                self._phrases[first[0].lower()].append(form)
+
+    @property
+    def first_words(self) -> list[str]:
+        """The lower-cased words with which a mention can begin."""
+        return list(self._phrases)
+
+    def members(self, noun: str) -> list[str]:
+        """The members that a noun is a form of."""
+        form = _plain(noun)
+        found = self._members.get(form, []) + self._members.get(form.lower(), [])
+        return list(dict.fromkeys(found))
+
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        """Where members stand in a text. Of two that overlap, the earlier and longer counts."""
+        done = 0
+        for word in _WORD.finditer(text):
+            key = word[0].lower()
+            forms = self._phrases.get(key if key.isascii() else _plain(key))
+            if forms and word.start() >= done and (end := self._end(text, word, forms)):
+                yield word.start(), end
+                done = end
+
+    def in_lines(self, lines: Iterable[str]) -> Iterator[Found]:
+        """The mentions in a text that is given line by line, each with its sentence."""
+        offset, line = 0, 1
+        for passage in _passages(lines):
+            text = "".join(passage)
+            if spans := list(self.spans(text)):
+                line_starts = list(accumulate(map(len, passage)))
+                for (start, _), mention in zip(spans, in_sentences(text, spans), strict=True):
+                    yield Found(mention, offset + start, line + bisect_right(line_starts, start))
+            offset, line = offset + len(text), line + len(passage)
+
+    def _end(self, text: str, word: re.Match[str], forms: list[str]) -> int | None:
+        if text.startswith(("'t", "’t"), word.end()):  # "can't" holds no "can"
+            return None
+        for form in forms:
+            if form.isalnum():
+                if _plain(word[0]) == form or (form.islower() and _plain(word[0]).lower() == form):
+                    return word.end()
+            elif found := re.compile(_pattern(form)).match(text, word.start()):
+                return found.end()
+        return None
+
+
+def in_sentences(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Mention]:
+    """Each span as a mention within its sentence, so that the rest of the text cannot sway it."""
+    breaks = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
+    for start, end in spans:
+        left = max(breaks[bisect_right(breaks, start) - 1], start - CONTEXT_CHARACTERS)
+        right = min(breaks[bisect_right(breaks, end - 1)], end + CONTEXT_CHARACTERS)
+        yield Mention.between(text[left:start].lstrip(), text[start:end], text[end:right].rstrip())
+
+
+def _passages(lines: Iterable[str]) -> Iterator[list[str]]:
+    """Lines, joined where one was wrapped in the middle of a sentence."""
+    passage: list[str] = []
+    for line in lines:
+        passage.append(line)
+        words = line.strip()
+        wrapped = len(words) >= WRAPPED_LINE_CHARACTERS and not _CLOSED_LINE.search(words[-8:])
+        if not wrapped or len(passage) == MAX_JOINED_LINES:
+            yield passage
+            passage = []
+    yield passage
+
+
+def _pattern(form: str) -> str:
+    variants = dict.fromkeys(unicodedata.normalize(kind, form) for kind in ("NFC", "NFD"))
+    either = "|".join(
+        re.escape(v).replace(r"\ ", r"\s{1,20}").replace("'", "['’]") for v in variants
+    )
+    return rf"(?{'i' * form.islower()}:{either})(?![^\W_])"
+
+
+def _plain(noun: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(noun.split())).replace("’", "'")
