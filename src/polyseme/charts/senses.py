@@ -21,12 +21,14 @@ def sense_map(tagger: "InducedTagger", *, width: int | str = 560) -> Any:
     """A sample of the mentions on their two principal components; hovering shows the sentence."""
     points = [{**row, "sentence": _marked(row)} for row in tagger.points()]
     shown = ("x", "y", "sense", "sentence", "source")
-    axis = alt.Axis(labels=False, ticks=False, grid=False)
+    axis, scale = alt.Axis(labels=False, ticks=False, grid=False), {"nice": False, "padding": 8}
     chart = alt.Chart(inline({key: row[key] for key in shown} for row in points)).encode(
-        x=alt.X("x:Q", title="First principal component", axis=axis, scale={"nice": False}),
-        y=alt.Y("y:Q", title="Second principal component", axis=axis, scale={"nice": False}),
+        x=alt.X("x:Q", title="First principal component", axis=axis, scale=scale),
+        y=alt.Y("y:Q", title="Second principal component", axis=axis, scale=scale),
         color=_sense_colour(tagger),
-        shape=alt.Shape("sense:N").scale(domain=list(tagger.readings), range=list(_SHAPES)),
+        shape=alt.Shape("sense:N", title="Sense").scale(
+            domain=list(tagger.readings), range=list(_SHAPES)
+        ),
         tooltip=["sense:N", "sentence:N", "source:N"],
     )
     title = f"{len(points):,} mentions of {tagger.dot_type.name}"
@@ -68,7 +70,7 @@ def score_lines(rows: Sequence[Row], score: str, title: str) -> Any:
         y=alt.Y(f"{score}:Q", title=title),
         color=alt.Color("dot_type:N", title=None),
     )
-    points = chart.mark_point(filled=True, size=45).encode(shape="dot_type:N")
+    points = chart.mark_point(filled=True, size=45).encode(alt.Shape("dot_type:N", title=None))
     panel = alt.layer(chart.mark_line(), points).properties(width=150, height=200)
     return styled(panel.facet(column=alt.Column("method:N", title=None, sort=methods)))
 

@@ -11,7 +11,8 @@ from polyseme.evaluation.senses import LABELS, SIGNIFICANT, SenseEvaluation
 from polyseme.tables import Row, Table
 
 _METHODS = {
-    "paper": "Random Indexing over five words on either side; no pretraining",
+    "paper": "our replication, with Random Indexing over five words on either side; no "
+    "pretraining. The paper's own figures are headed “published”",
     "window": "the three words on either side, each as the nouns that it takes; no pretraining",
     "syntax": "those and the dependency contexts; no pretraining but the corpus's parser",
     "masked": "the masked slot in the pretrained {encoder}; seeds vary only its clustering",
@@ -20,7 +21,7 @@ _METHODS = {
 
 def sense_report(result: SenseEvaluation) -> Report:
     """A report to `save`. Details are shown for the first clusterer, and saved for all."""
-    report = Report("Class-based sense induction: Romeo et al. (2013) replicated")
+    report = Report("Romeo et al. (2013) replicated")
     for section in (_overview, _hypothesis, _gold, _scores, _clusters, _underspecified, _splits):
         section(report, result)
     report.table("runs", result.scores(), shown=False)
@@ -197,4 +198,5 @@ def _table(rows: Iterable[Row]) -> Table:
 def _with_interval(row: Row, name: str) -> str:
     if row[name] is None:
         return ""
-    return f"{row[name]:.3f} [{row[f'{name}_low']:.3f}, {row[f'{name}_high']:.3f}]"
+    value, low, high = (row[name + end] for end in ("", "_low", "_high"))
+    return f"{value:.3f}\N{NO-BREAK SPACE}[{low:.3f},\N{NO-BREAK SPACE}{high:.3f}]"

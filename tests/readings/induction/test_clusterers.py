@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from sklearn import cluster
 
 from polyseme.evaluation.agreement import v_measure
 from polyseme.readings.induction import spectral
@@ -55,7 +56,16 @@ def test_repeated_and_empty_rows_are_clustered(make, rows, as_sparse):
     assert set(labels) <= {0, 1, 2}
 
 
-def test_the_cut_has_least_conductance_along_the_true_second_eigenvector():
+@pytest.mark.parametrize("as_sparse", [False, True])
+def test_k_means_reaches_the_objective_of_scikit_learn(as_sparse):
+    vectors = np.random.default_rng(0).exponential(size=(600, 6)).astype(np.float32)
+    labels = KMeans(5).fit_predict(sparse.csr_array(vectors) if as_sparse else vectors)
+    objective = ((vectors - centroids(vectors, labels)[labels]) ** 2).sum()
+    assert objective < 1.01 * cluster.KMeans(5, n_init=10, random_state=0).fit(vectors).inertia_
+
+
+def test_the_cut_has_least_conductance_along_the_true_second_eigenvector(monkeypatch):
+    monkeypatch.setattr(spectral, "_SWEEP_ROWS", 70)
     random = np.random.default_rng(1)
     points = random.random((300, 8)) ** 6
     similarity = points @ points.T

@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from polyseme.readings.induction.vectors import Vectors, dense, squared_lengths, unit
+from polyseme.readings.induction.vectors import Vectors, squared_lengths, unit
 
 # Scores a cut from the similarity that it severs and the volumes of its two sides.
 CutScore = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
-_SWEEP_ROWS = 128
+_SWEEP_ROWS = 4096
 _TINY = 1e-9
 
 
@@ -121,9 +121,11 @@ def _similarity_gained(points: Vectors, order: np.ndarray) -> np.ndarray:
     before = np.zeros(points.shape[1])
     gained = []
     for start in range(0, len(order), _SWEEP_ROWS):
-        block = points[order[start : start + _SWEEP_ROWS]]
-        within = dense(block @ block.T)
-        gained.append(2 * (block @ before + np.tril(within, -1).sum(axis=1)) + within.diagonal())
+        block = sparse.csc_array(points[order[start : start + _SWEEP_ROWS]], dtype=np.float64)
+        running = np.append(0, block.data.cumsum())
+        above = running[:-1] + np.repeat(before - running[block.indptr[:-1]], np.diff(block.indptr))
+        rises = block.data * (2 * above + block.data)
+        gained.append(np.bincount(block.indices, rises, block.shape[0]))
         before += block.sum(axis=0)
     return np.concatenate(gained)
 
