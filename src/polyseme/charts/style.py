@@ -33,12 +33,15 @@ def to_svg(chart: Any) -> str:
     return vl_convert.vegalite_to_svg(chart.to_dict(validate=False))
 
 
-def save_chart(chart: Any, path: StrPath, *, overwrite: bool = False) -> None:
-    """Save as SVG or, at print resolution, as PNG."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in (".svg", ".png"):
+def check_figure(path: StrPath, *, overwrite: bool) -> None:
+    if Path(path).suffix.lower() not in (".svg", ".png"):
         raise InputError(path, "a figure's name must end in .svg or .png")
     check_output(path, None, overwrite=overwrite)
-    svg = to_svg(chart)
+
+
+def save_chart(chart: Any, path: StrPath, *, overwrite: bool = False) -> None:
+    """Save as SVG or, at print resolution, as PNG."""
+    check_figure(path, overwrite=overwrite)
+    svg, suffix = to_svg(chart), Path(path).suffix.lower()
     with replacing(path) as draft:
         draft.write_bytes(svg.encode() if suffix == ".svg" else vl_convert.svg_to_png(svg, scale=3))
