@@ -53,3 +53,18 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("POLYSEME_NO_SKIPS"):
         report.outcome = "failed"
     return report
+
+
+@pytest.fixture(scope="session")
+def planted_folder(tmp_path_factory):
+    """Holds the planted corpus's `index` and `model`, and its inventory, `senses.csv`."""
+    import planted
+
+    from polyseme import build_index, build_model
+
+    folder = tmp_path_factory.mktemp("planted")
+    (folder / "made-up.conllu").write_text(planted.corpus())
+    (folder / "senses.csv").write_text(planted.inventory_table())
+    index = build_index(folder / "made-up.conllu", folder / "index")
+    build_model(index, folder / "model", inventory=folder / "senses.csv")
+    return folder

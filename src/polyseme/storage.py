@@ -40,9 +40,14 @@ def check_output(path: StrPath, kind: str | None, *, overwrite: bool) -> None:
         return
     if not overwrite:
         raise InputError(path, "already exists; choose another name or pass --overwrite")
-    if not (path.is_file() if kind is None else _stated_kind(path) == kind):
+    if not (path.is_file() if kind is None else _stated(path, "kind") == kind):
         wanted = f"a polyseme {kind}" if kind else "a file"
         raise InputError(path, f"is not {wanted}, so it is never replaced; choose another name")
+    # An index also holds the shards of interrupted runs, and tidies up after itself.
+    if kind and kind != "index" and (added := _added_files(path)):
+        raise InputError(
+            path, f"holds {added[0]}, which replacing it would delete; move that first"
+        )
 
 
 @contextmanager
@@ -151,8 +156,15 @@ def _recover(path: Path) -> None:
         _beside(path, "previous").rename(path)
 
 
-def _stated_kind(folder: Path) -> object:
+def _stated(folder: Path, key: str) -> Any:
     try:
-        return json.loads((folder / MANIFEST).read_bytes())["kind"]
+        return json.loads((folder / MANIFEST).read_bytes())[key]
     except (OSError, ValueError, KeyError, TypeError):
         return None
+
+
+def _added_files(folder: Path) -> list[str]:
+    """What the user has put in a saved folder. Hidden files are the file manager's."""
+    own = {MANIFEST, *(_stated(folder, "files") or ())}
+    files = (file for file in folder.rglob("[!.]*") if file.is_file())
+    return sorted({file.relative_to(folder).as_posix() for file in files} - own)

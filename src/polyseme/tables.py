@@ -109,7 +109,7 @@ def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
     piped = str(path) == "-"
     source, path = (0, "standard input") if piped else (path, path)
     try:
-        with open(source, encoding=encoding, newline="", closefd=not piped) as file:  # noqa: PTH123
+        with open(source, encoding=encoding, newline="", closefd=not piped) as file:
             for number, line in enumerate(file, 1):
                 if "\0" in line:
                     raise InputError(path, f"not {encoding} text; save it as UTF-8", number)

@@ -1,5 +1,85 @@
-"""The `evaluate` group. Each command stands beside the feature that it measures."""
+"""The `evaluate` group, with its commands for models. Those for taggers stand beside `tag`."""
+
+from typing import Annotated
 
 import typer
+from typer import Option
 
-app = typer.Typer(help="Replicate the papers, or score a tagger.", no_args_is_help=True)
+from polyseme.cli import options
+from polyseme.cli.models import Classes, InventoryOption
+from polyseme.cli.output import emit, open_index
+
+app = typer.Typer(
+    help="Replicate the papers, or score a tagger or an inventory.", no_args_is_help=True
+)
+
+
+@app.command()
+def alternations(
+    index: options.IndexOption,
+    output: options.Output,
+    model: options.ModelOption = None,
+    inventory: InventoryOption = "corelex",
+    classes: Classes = "corelex",
+    samples: Annotated[
+        int, Option(min=1, max=1000, help="How many times to sample the items.")
+    ] = 5,
+    min_mentions: Annotated[int, Option(min=1, help="Fewest mentions of an item.")] = 50,
+    ablation: Annotated[
+        bool, Option("--ablation", help="Also refit the learned scorer in five reduced settings.")
+    ] = False,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    overwrite: options.Overwrite = False,
+    format: options.Format = "table",
+) -> None:
+    """Replicate Boleda et al. on a corpus: one HTML report, with its items and tables as CSV."""
+    from polyseme.alternations.model import Model
+    from polyseme.evaluation.alternations import evaluate_alternations
+    from polyseme.executor import Executor
+    from polyseme.lexicon.inventory import load_inventory
+
+    headline = evaluate_alternations(
+        open_index(index),
+        output,
+        model=Model.open(model),
+        inventory=load_inventory(inventory, classes=classes),
+        samples=samples,
+        min_mentions=min_mentions,
+        ablation=ablation,
+        seed=seed,
+        executor=Executor(jobs, scheduler),
+        overwrite=overwrite,
+    )
+    emit(
+        headline,
+        format,
+        shown=(
+            "scorer",
+            "lemmas",
+            "map",
+            "map_low",
+            "map_high",
+            "vocabulary_map",
+            "hidden_first",
+            "hidden_top_3",
+        ),
+    )
+
+
+@app.command("inventory")
+def compare_inventory(
+    model: options.ModelOption = None,
+    inventory: InventoryOption = "corelex",
+    classes: Classes = "corelex",
+    seed: options.Seed = 0,
+    format: options.Format = "table",
+) -> None:
+    """How well a model's meta senses, such as induced ones, agree with an inventory's."""
+    from polyseme.alternations.model import Model
+    from polyseme.evaluation.induced import compare_inventories
+    from polyseme.lexicon.inventory import load_inventory
+
+    reference = load_inventory(inventory, classes=classes)
+    emit(compare_inventories(Model.open(model), reference, seed=seed), format)

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from polyseme.cli.options import FormatName
@@ -11,7 +12,16 @@ from polyseme.tables import Table, as_text, write_csv, write_jsonl
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from polyseme.corpus.index import Index
+
+_LISTED_IN_A_CELL = 4
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def open_index(path: Path) -> "Index":
+    from polyseme.corpus.index import Index
+
+    return Index.open(path)
 
 
 def printable(text: str) -> str:
@@ -40,9 +50,15 @@ def _print_aligned(table: Table, columns: Sequence[str]) -> None:
     # Rich takes seconds to lay out the thousands of rows that a ranking has.
     padded = []
     for name in columns:
-        values = [row.get(name) for row in table]
+        values = [_shortened(row.get(name)) for row in table]
         cells = [name, *(printable(as_text(value, digits=3)) for value in values)]
         width = max(map(len, cells))
         numeric = any(type(value) in (int, float) for value in values)
         padded.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
     sys.stdout.writelines("  ".join(line).rstrip() + "\n" for line in zip(*padded, strict=True))
+
+
+def _shortened(value: object) -> object:
+    if isinstance(value, list) and len(value) > _LISTED_IN_A_CELL + 1:
+        return [*value[:_LISTED_IN_A_CELL], "…"]
+    return value

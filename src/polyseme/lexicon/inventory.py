@@ -1,8 +1,8 @@
 """An inventory: the meta senses that a wordnet or a table gives each noun."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -63,6 +63,17 @@ class Inventory:
         """As WordNet's own look-up and the paper have it: *peter* is also the apostle."""
         return replace(self, table=self.table.with_columns(pl.col("lemma").str.to_lowercase()))
 
+    def summary(self) -> Table:
+        """The meta senses, with the number of nouns that have each."""
+        counts = Counter(
+            self.table.explode("types").drop_nulls("lemma").unique(["lemma", "types"])["types"]
+        )
+        rows = [
+            {"code": code, "name": self.senses.names[code], "nouns": counts[code]}
+            for code in self.senses.codes
+        ]
+        return Table(("code", "name", "nouns"), rows)
+
     def lookup(self, nouns: Sequence[str]) -> Table:
         """The listed senses of some nouns, a row each."""
         columns = ["noun", "sense_key", "synset", "types", "gloss"]
@@ -104,9 +115,12 @@ def load_inventory(source: StrPath = "corelex", *, classes: StrPath = "corelex")
     return inventory_of_pairs(path.name, _read_pairs(path))
 
 
-def inventory_of_pairs(name: str, pairs: Sequence[tuple[str, str]]) -> Inventory:
-    """An inventory from (noun, name of a meta sense) pairs."""
-    senses = _checked(name, {as_code(sense): sense for _, sense in reversed(pairs)})
+def inventory_of_pairs(
+    name: str, pairs: Sequence[tuple[str, str]], names: Mapping[str, str] | None = None
+) -> Inventory:
+    """An inventory from (noun, meta sense) pairs. `names` gives meta senses longer names."""
+    names = names or {sense: sense for _, sense in pairs}
+    senses = _checked(name, {as_code(sense): full for sense, full in names.items()})
     distinct = dict.fromkeys((word, as_code(sense)) for word, sense in pairs)
     rows = [(word, None, None, [], False, None, None, None) for word, _ in distinct]
     types = pl.Series("types", [[code] for _, code in distinct], pl.List(pl.String))

@@ -9,6 +9,10 @@ from typing import NamedTuple
 
 from polyseme.errors import PolysemeError
 
+# How a noun comes by two meta senses: from related senses, from probable homonyms, from one
+# sense that is filed under both, or from an inventory with no synsets to tell by.
+LINKS = RELATED, HOMONYM, ONE_SENSE, UNKNOWN = ("related", "homonym", "one sense", "unknown")
+
 
 class Alternation(NamedTuple):
     """An unordered pair of meta senses, held as two codes in alphabetical order."""

@@ -105,6 +105,16 @@ def find_nouns(index: Index, nouns: Sequence[str]) -> NounFinder:
     return NounFinder(tuple(levels), pl.Series(modifiers, dtype=pl.String))
 
 
+def as_indexed(index: Index, words: Sequence[str]) -> list[str]:
+    """A list's words as the index spells them: in lower case, unless commoner as they stand."""
+    typed = pl.Series(words, dtype=pl.String)
+    counts = np.append(index.lemmas["noun_count"].to_numpy(), 0)
+    lower = typed.str.to_lowercase()
+    as_typed, lowered = (counts[_positions(each, index.lemmas["lemma"])] for each in (typed, lower))
+    as_name = (as_typed > lowered) | ((lowered == 0) & typed.str.contains(" ").to_numpy())
+    return typed.zip_with(pl.Series(as_name), lower).unique(maintain_order=True).to_list()
+
+
 def _complete(noun: Integers, last: Integers, depth: int) -> Hits:
     keep = noun >= 0
     return Hits(noun[keep], last[keep] - depth, last[keep])

@@ -15,6 +15,8 @@ from polyseme.space.weighting import Floats, Weighting, weigh
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+_OVERSAMPLING = 20
+
 
 @dataclass(frozen=True)
 class Space:
@@ -27,7 +29,7 @@ class Space:
     contexts: Contexts
     weighting: Weighting = "raw"
 
-    def weighted(self, weighting: Weighting) -> "Space":
+    def weighted(self, weighting: Weighting) -> Space:
         """The space with `raw`, `loglikelihood` or `ppmi` weights in place of its counts."""
         if self.weighting != "raw":
             raise ValueError(f"this space is already weighted by {self.weighting}")
@@ -53,10 +55,25 @@ def unit_rows(matrix: csr_array) -> csr_array:
     return scaled
 
 
-def reduce(matrix: csr_array, dimensions: int, *, seed: int = 0) -> Floats:
-    from sklearn.utils.extmath import randomized_svd
+def reduce(matrix: csr_array, dimensions: int, *, seed: int = 0, power: float = 1) -> Floats:
+    """Rows in the leading singular directions, weighted by the singular values to a `power`.
 
-    left, values, _ = randomized_svd(
-        matrix, min(dimensions, *matrix.shape), n_iter=2, random_state=seed
-    )
-    return left * values
+    This is Halko's randomised SVD. It orthogonalises through small Gram matrices, which takes a
+    third of the time of scikit-learn's LU and QR steps on matrices this tall.
+    """
+    dimensions = min(dimensions, *matrix.shape)
+    shape = (matrix.shape[0], dimensions + _OVERSAMPLING)
+    sketch = np.random.default_rng(seed).standard_normal(shape, np.float32)
+    for _ in range(2):
+        sketch, _ = _principal_axes(matrix @ (matrix.T @ sketch))
+    right, values = _principal_axes(matrix.T @ sketch)
+    return matrix @ right[:, :dimensions] * values[:dimensions] ** np.float32(power - 1)
+
+
+def _principal_axes(tall: Floats) -> tuple[Floats, Floats]:
+    """The left singular vectors and the singular values, less those that are rounding noise."""
+    precise = tall.astype(np.float64)
+    squares, axes = np.linalg.eigh(precise.T @ precise)
+    kept = np.flatnonzero(squares > squares[-1] * 1e-13)[::-1]
+    values = np.sqrt(squares[kept])
+    return (precise @ (axes[:, kept] / values)).astype(np.float32), values.astype(np.float32)

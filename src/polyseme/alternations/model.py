@@ -1,0 +1,123 @@
+"""A fitted model as it is stored. Its parts load on first use, so that one query stays quick."""
+
+import gzip
+import json
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polyseme.alternations.cam import CentroidAttributeModel
+from polyseme.alternations.learned import LearnedScorer
+from polyseme.alternations.scorer import FrequencyScorer, Scorer
+from polyseme.errors import PolysemeError, StrPath
+from polyseme.lexicon.senses import MetaSenses
+from polyseme.storage import BUNDLED, read_manifest
+from polyseme.tables import Table
+
+KIND = "model"
+ScorerName = Literal["learned", "cam", "frequency"]
+_ARRAYS = "arrays.npz"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """What a corpus says about its nouns' meta senses. See `build_model` and `Model.open`."""
+
+    path: Path
+    manifest: Mapping[str, Any]
+
+    @classmethod
+    def open(cls, path: StrPath | None = None) -> "Model":
+        """Open a model's folder, by default the bundled English one."""
+        folder = Path(BUNDLED / "model" if path is None else path)
+        manifest = read_manifest(folder, KIND)
+        if caution := manifest["summary"]["caution"]:
+            log.warning(caution)
+        return cls(folder, manifest)
+
+    @cached_property
+    def senses(self) -> MetaSenses:
+        return MetaSenses(self.manifest["senses"])
+
+    @cached_property
+    def nouns(self) -> list[str]:
+        """Most frequent first. Arrays over nouns follow this order."""
+        return self.lines("nouns")
+
+    @cached_property
+    def row(self) -> dict[str, int]:
+        return dict(zip(self.nouns, range(len(self.nouns)), strict=True))
+
+    @property
+    def frequency(self) -> NDArray[np.int64]:
+        return self.array("frequency")
+
+    @property
+    def known(self) -> NDArray[np.bool_]:
+        """What the inventory lists, of shape (nouns, meta senses)."""
+        return self.array("known")
+
+    @property
+    def logits(self) -> NDArray[np.float16]:
+        """The log odds of each meta sense, of shape (nouns, meta senses)."""
+        return self.array("logits")
+
+    def scorer(self, name: ScorerName = "learned", *, only: bool = False) -> Scorer:
+        """`only` asks the learned scorer for two senses and no third; the others cannot tell."""
+        if name == "learned":
+            return LearnedScorer(self.nouns, self.senses, self.logits, only)
+        if name == "cam":
+            parts = (self.array(f"cam_{part}") for part in ("lemmas", "centroids", "frequency"))
+            return CentroidAttributeModel(self.nouns, self.senses, *parts)
+        if name == "frequency":
+            return FrequencyScorer(self.nouns, self.frequency)
+        raise PolysemeError(f"No scorer {name!r}; choose from {', '.join(get_args(ScorerName))}")
+
+    def summary(self) -> Table:
+        """The model's size, and how often its first guess at a held-out noun is a listed sense."""
+        return Table(list(self.manifest["summary"]), [self.manifest["summary"]])
+
+    def array(self, name: str) -> NDArray[Any]:
+        if name not in self._loaded:
+            with np.load(self.path / _ARRAYS) as arrays:
+                self._loaded[name] = arrays[name]
+        return self._loaded[name]
+
+    def lines(self, name: str) -> list[str]:
+        if name not in self._loaded:
+            text = gzip.decompress((self.path / f"{name}.txt.gz").read_bytes()).decode()
+            self._loaded[name] = text.split("\n")[:-1]
+        return self._loaded[name]
+
+    def record(self, name: str, row: int) -> Any:
+        """One line of a part that holds JSON."""
+        return json.loads(self.lines(name)[row])
+
+    @cached_property
+    def _loaded(self) -> dict[str, Any]:
+        return {}
+
+    def __repr__(self) -> str:
+        return f"<Model of {len(self.nouns):,} nouns at {self.path}>"
+
+
+def write_parts(
+    folder: Path, arrays: Mapping[str, Any], texts: Mapping[str, Sequence[object]]
+) -> None:
+    """Strings are stored a line each, and anything else as a line of JSON."""
+    np.savez_compressed(folder / _ARRAYS, allow_pickle=False, **arrays)
+    for name, items in texts.items():
+        (folder / f"{name}.txt.gz").write_bytes(gzip.compress(_text(items).encode(), mtime=0))
+
+
+def _text(items: Iterable[object]) -> str:
+    lines = (i if isinstance(i, str) else json.dumps(i, ensure_ascii=False) for i in items)
+    return "".join(f"{line}\n" for line in lines)

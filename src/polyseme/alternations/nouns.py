@@ -1,0 +1,134 @@
+"""Which nouns a model covers, how they are spelled, and which are variants of one another."""
+
+import difflib
+import re
+import unicodedata
+import zlib
+from collections.abc import Sequence
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+import polars as pl
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from polyseme.corpus.index import Index, Shard
+from polyseme.corpus.tags import POS
+from polyseme.executor import Executor
+from polyseme.lexicon.inventory import Inventory
+from polyseme.space.counting import MAX_NOUNS, count_mentions, suitable_min_count
+from polyseme.space.occurrences import Integers
+
+# Names and phrases are numberless, and the rare ones are mostly noise.
+_NAME_FACTOR, _UNLISTED_NAME_FACTOR, _PHRASE_FACTOR = 5, 25, 2
+_WORD = r"^\p{L}[\p{L}\p{M}]*([-' ]\p{L}[\p{L}\p{M}]*)*$"
+_SPELLINGS = (
+    *((r"[\W_]", ""), ("ae|oe", "e"), ("our", "or"), ("z", "s"), ("re$", "er"), ("ogue", "og")),
+    *(("ence", "ense"), (r"(.)\1", r"\1"), ("s$", ""), ("(ie|ey)$", "y"), ("e$", "")),
+)
+_FUNCTION_WORDS = 50
+_SAME_SPELLING = 0.75
+
+
+def choose_nouns(
+    index: Index, inventory: Inventory | None, min_count: int | None, executor: Executor
+) -> list[str]:
+    """Frequent common nouns, names and listed phrases, the most frequent first.
+
+    A capitalised common noun (*Church*, *River*) is not a name, unless the inventory lists it
+    as one and the corpus has it more often than the common noun (*Turkey*).
+    """
+    min_count = min_count or suitable_min_count(index.tokens)
+    found = index.lemmas.filter(pl.col("noun_count") >= min_count).select(
+        "lemma", count="noun_count"
+    )
+    listed = inventory.lemmas() if inventory else []
+    # "At home" is a reception in WordNet, but not in a corpus.
+    commonest = index.lemmas.head(_FUNCTION_WORDS).filter(
+        pl.col("noun_count") * 20 < pl.col("count")
+    )
+    function_words = tuple(f"{lemma} " for lemma in commonest["lemma"])
+    phrases = [
+        lemma for lemma in listed if " " in lemma and not lemma.lower().startswith(function_words)
+    ]
+    if phrases:
+        counted = pl.DataFrame(
+            {"lemma": phrases, "count": count_mentions(index, phrases, executor=executor)}
+        )
+        frequent = counted.filter(pl.col("count") >= _PHRASE_FACTOR * min_count)
+        found = pl.concat([found, frequent], how="vertical_relaxed").unique("lemma", keep="first")
+    lemma, count, lower = pl.col("lemma"), pl.col("count"), pl.col("lemma").str.to_lowercase()
+    as_common = pl.when(lemma == lower).then(count).otherwise(0).max().over(lower)
+    is_name = (
+        pl.when(lemma.is_in(pl.Series(listed, dtype=pl.String).implode()))
+        .then((count >= _NAME_FACTOR * min_count) & (count > as_common))
+        .otherwise((count >= _UNLISTED_NAME_FACTOR * min_count) & (count > 20 * as_common))
+    )
+    kept = found.filter((lemma == lower) | is_name).filter(
+        lemma.str.contains(_WORD), lemma.str.len_chars() > 1
+    )
+    return (
+        kept.sort(["count", "lemma"], descending=[True, False])["lemma"].head(MAX_NOUNS).to_list()
+    )
+
+
+def inflected_forms(index: Index, nouns: Sequence[str], executor: Executor) -> dict[str, str]:
+    """Each lower-cased form in the corpus that differs from its noun (*geese*), with that noun."""
+    wanted = index.lemmas.with_row_index("id").filter(pl.col("lemma").is_in(list(nouns)))
+    shards = executor.map(partial(_forms, wanted.select("id", "lemma")), index.shards)
+    forms = next(shards)
+    for more in shards:
+        forms = pl.concat([forms, more]).unique()
+    return dict(
+        forms.sort(["form", "id"])
+        .unique("form", keep="first", maintain_order=True)
+        .select("form", "lemma")
+        .rows()
+    )
+
+
+def _forms(wanted: pl.DataFrame, shard: Shard) -> pl.DataFrame:
+    words = shard.words.select(
+        pl.col("form").str.to_lowercase(), id=shard.word_lemma.astype(np.uint32)
+    )
+    forms = words.filter(shard.word_pos == POS.index("NOUN")).join(wanted, on="id")
+    shard.release()
+    return forms.filter(pl.col("form") != pl.col("lemma")).unique()
+
+
+def spelling_key(noun: str) -> str:
+    """What case, accent, hyphen and British or American variants have in common."""
+    key = unicodedata.normalize("NFKD", noun.casefold())
+    for pattern, replacement in _SPELLINGS:
+        key = re.sub(pattern, replacement, key)
+    return key
+
+
+def variant_groups(nouns: Sequence[str], inventory: Inventory) -> Integers:
+    """A stable number for each noun, which its variants share.
+
+    Besides regular variants, synonyms that look alike are joined: *grey* and *gray*.
+    """
+    keys, key_of = np.unique([spelling_key(noun) for noun in nouns], return_inverse=True)
+    members = inventory.entries(nouns).drop_nulls("synset").group_by("synset").agg("row")["row"]
+    alike = [
+        (key_of[one], key_of[other])
+        for rows in members.filter(members.list.len() > 1).to_list()
+        for one, other in combinations(sorted(rows), 2)
+        if _look_alike(nouns[one].lower(), nouns[other].lower())
+    ]
+    edges = np.array(alike, int).reshape(-1, 2).T
+    _, component = connected_components(
+        coo_array((np.ones(len(alike)), tuple(edges)), (len(keys),) * 2)
+    )
+    first_keys = keys[np.unique(component, return_index=True)[1]]
+    return np.array([zlib.crc32(key.encode()) for key in first_keys])[component[key_of]]
+
+
+def _look_alike(one: str, other: str) -> bool:
+    matcher = difflib.SequenceMatcher(None, one, other)
+    return (
+        abs(len(one) - len(other)) <= 3
+        and matcher.quick_ratio() >= _SAME_SPELLING <= matcher.ratio()
+    )

@@ -1,0 +1,73 @@
+"""Nouns ranked for an alternation."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+import numpy as np
+
+from polyseme.alternations.learned import probability
+from polyseme.alternations.lookup import find_listed
+from polyseme.alternations.model import Model, ScorerName
+from polyseme.lexicon.senses import LINKS, Alternation
+from polyseme.tables import Table
+
+Listing = Literal["all", "new", "listed"]
+_COLUMNS = ("word", "score", "listed", "link", "frequency", "length", "p_first", "p_second")
+
+
+def rank(
+    alternation: str | Alternation,
+    *,
+    model: Model | None = None,
+    words: Sequence[str] | None = None,
+    scorer: ScorerName = "learned",
+    only: bool = False,
+    show: Listing = "all",
+    min_frequency: int = 0,
+    top: int | None = None,
+) -> Table:
+    """Nouns that have both meta senses, best first; with `only`, those two and no other.
+
+    `listed` says whether the inventory gives the noun both, and `link` whether they are related
+    there. `p_first` and `p_second` are the two senses' probabilities, in alphabetical order of
+    their codes. Any of `words` that the model lacks comes last, with no score.
+    """
+    model = model or Model.open()
+    pair = model.senses.alternation(alternation)
+    columns = list(model.senses.columns(pair))
+    scores = model.scorer(scorer, only=only).score(pair)
+    listed = model.known[:, columns].all(axis=1)
+    kept = (model.frequency >= min_frequency) & {"all": True, "new": ~listed, "listed": listed}[
+        show
+    ]
+    names, rows, absent = model.nouns, np.arange(len(scores)), []
+    if words is not None:
+        found = dict(zip(words, find_listed(model, words), strict=True))
+        absent = [word for word, noun in found.items() if noun is None]
+        asked = {word: noun for word, noun in found.items() if noun}
+        names, rows = _labels(asked), np.array([model.row[noun] for noun in asked.values()], int)
+    places = np.flatnonzero(kept[rows])
+    places = places[np.argsort(-scores[rows[places]], kind="stable")][:top]
+    names, rows = [names[place] for place in places.tolist()], rows[places]
+    links = model.array("links")
+    link = {
+        row: LINKS[kind] for row, *_, kind in links[(links[:, 1:3] == columns).all(axis=1)].tolist()
+    }
+    values = zip(
+        names,
+        scores[rows].tolist(),
+        listed[rows].tolist(),
+        map(link.get, rows.tolist()),
+        model.frequency[rows].tolist(),
+        map(len, names),
+        *probability(model.logits[rows][:, columns]).round(4).T.tolist(),
+        strict=True,
+    )
+    ranked = [dict(zip(_COLUMNS, row, strict=True)) for row in values]
+    unscored = [dict.fromkeys(_COLUMNS) | {"word": word, "length": len(word)} for word in absent]
+    return Table(_COLUMNS, (ranked + unscored)[:top])
+
+
+def _labels(asked: Mapping[str, str]) -> list[str]:
+    """Each listed word keeps a row under its own spelling, in the case of the noun it found."""
+    return [noun if word.lower() == noun.lower() else word for word, noun in asked.items()]

@@ -1,0 +1,77 @@
+"""How regular each alternation is in the inventory, and how well the corpus supports it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polyseme.alternations.model import Model
+from polyseme.lexicon.senses import HOMONYM, LINKS, ONE_SENSE, Alternation
+from polyseme.space.weighting import Floats
+from polyseme.tables import Row, Table
+
+# Added to the observed and the expected count, so that two members do not make a pattern.
+_SHRINKAGE = 5
+_COLUMNS = (
+    *("alternation", "name", "words", "expected", "regularity", "homonyms"),
+    *("regularity_without_homonyms", "first_extends", "second_extends", "support"),
+    *("members", "probable_homonyms"),
+)
+
+
+def list_alternations(*, model: Model | None = None, min_words: int = 1) -> Table:
+    """Every alternation among the model's listed common nouns, the most regular first.
+
+    `regularity` is `words` over the number `expected` if senses were dealt to nouns at random.
+    `first_extends` is the share of nouns with the first sense that have the second too.
+    `support` is how often the corpus scores a member above a noun with just one of the senses.
+    """
+    model = model or Model.open()
+    common = np.array([noun.islower() for noun in model.nouns]) & model.known.any(axis=1)
+    links = model.array("links")
+    links = links[common[links[:, 0]] & (links[:, 3] != LINKS.index(ONE_SENSE))]
+    known, logits = model.known[common], model.logits[common].astype(np.float32)
+    log_probability = np.ascontiguousarray(-np.logaddexp(0, -logits).T)
+    has, sizes = np.ascontiguousarray(known.T), known.sum(axis=0)
+    # Two of all the senses listed fall to one noun this often; shuffling keeps each noun's count.
+    chance = 2 * len(links) / max(float(sizes.sum() ** 2 - (sizes**2).sum()), 1)
+    pair_ids = links[:, 1] * len(sizes) + links[:, 2]
+    place = common.cumsum() - 1
+    rows = []
+    for pair_id in np.unique(pair_ids).tolist():
+        own, (first, second) = links[pair_ids == pair_id], divmod(pair_id, len(sizes))
+        if len(own) >= min_words:
+            scores = log_probability[first] + log_probability[second]
+            support = _wins(scores[place[own[:, 0]]], scores[has[first] ^ has[second]])
+            pair = Alternation(model.senses.codes[first], model.senses.codes[second])
+            rows.append(
+                _row(model, pair, own, int(sizes[first]), int(sizes[second]), chance, support)
+            )
+    return Table(_COLUMNS, sorted(rows, key=lambda row: -row["regularity"]))
+
+
+def _row(
+    model: Model,
+    pair: Alternation,
+    links: NDArray[np.int32],
+    firsts: int,
+    seconds: int,
+    chance: float,
+    support: float | None,
+) -> Row:
+    members = [model.nouns[row] for row in links[:, 0].tolist()]
+    homonyms = [model.nouns[row] for row in links[links[:, 3] == LINKS.index(HOMONYM), 0].tolist()]
+    expected = firsts * seconds * chance
+    values = (
+        *(str(pair), model.senses.describe(pair), len(members), expected),
+        (len(members) + _SHRINKAGE) / (expected + _SHRINKAGE),
+        len(homonyms),
+        (len(members) - len(homonyms) + _SHRINKAGE) / (expected + _SHRINKAGE),
+        *(len(members) / firsts, len(members) / seconds, support, members, homonyms),
+    )
+    return dict(zip(_COLUMNS, values, strict=True))
+
+
+def _wins(members: Floats, others: Floats) -> float | None:
+    """The area under the ROC curve."""
+    if not len(others):
+        return None
+    return float(np.searchsorted(np.sort(others), members).mean() / len(others))
