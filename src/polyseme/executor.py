@@ -1,9 +1,14 @@
 """Runs one function over many items: on threads, on processes or on a Dask cluster."""
 
 import concurrent.futures as futures
+import os
+import signal
 import sys
+import threading
+import time
+import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import islice
 from typing import TypeVar
@@ -47,7 +52,7 @@ class Executor:
         description: str | None = None,
         total: int | None = None,
         processes: bool = False,
-    ) -> Iterator[Result]:
+    ) -> Generator[Result, None, None]:
         """Yield `function(item)` for each item in order, taking only a few items ahead.
 
         Set `processes` for a function that holds the GIL. A `description` turns on the progress
@@ -103,10 +108,6 @@ def _processes(jobs: int) -> Iterator[_Pool]:
 
 def _die_with_parent() -> None:
     """A run that is killed must not leave workers behind, and Ctrl-C is the parent's to handle."""
-    import os
-    import signal
-    import threading
-    import time
 
     def watch(parent: int) -> None:
         while os.getppid() == parent:
@@ -124,6 +125,8 @@ def _cluster(address: str) -> Iterator[_Pool]:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise PolysemeError(f"No Dask scheduler answers at {address}: {error}") from error
+    # A block of input is meant to travel with its task.
+    warnings.filterwarnings("ignore", "Sending large graph")
     with client:
         try:
             yield client.get_executor(pure=False), lambda: 2 * sum(client.nthreads().values()) or 2

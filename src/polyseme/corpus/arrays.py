@@ -47,8 +47,8 @@ def map_arrays(path: Path) -> Arrays:
 
 
 def pack_strings(strings: "pl.Series") -> np.ndarray:
-    """UTF-8 bytes with a newline after each string."""
-    text = strings.str.replace_all("\n", " ", literal=True).str.join("\n").item()
+    """UTF-8 bytes with a newline after each string, which must have none of its own."""
+    text = strings.str.join("\n").item()
     return np.frombuffer((text + "\n").encode() if len(strings) else b"", np.uint8)
 
 

@@ -10,6 +10,7 @@ from polyseme.corpus.arrays import Arrays, pack_strings, string_starts
 from polyseme.corpus.limits import MAX_RELATIONS
 from polyseme.corpus.shard import WORD_COLUMNS
 from polyseme.corpus.tags import NOUN, POS, PROPN, Patterns, is_plural, part_of_speech
+from polyseme.corpus.vocabulary import Vocabulary
 from polyseme.errors import PolysemeError
 
 _NO_LEMMA = ["", "_", "-", "--", "<unknown>", "<UNKNOWN>"]
@@ -52,17 +53,12 @@ def encode(batch: Batch, patterns: Patterns = ()) -> tuple[Arrays, dict[str, Any
         raise PolysemeError(f"More than {MAX_RELATIONS:,} relation labels: is the column right?")
     counts = np.bincount(batch.word, minlength=len(batch.words))
     words = _analysed(batch.words.with_columns(count=counts), patterns)
-    lemmas = words["key"].unique(maintain_order=True)
-    word_lemma = (
-        words["key"]
-        .replace_strict(lemmas, np.arange(len(lemmas)), return_dtype=pl.Int32)
-        .to_numpy()
-        .astype(np.int32)
-    )
+    lemmas, keys = Vocabulary(), pack_strings(words["key"])
+    word_lemma = lemmas.add(keys, string_starts(keys))
     word_pos = words["pos"].fill_null(POS.index("X")).to_numpy().astype(np.uint8)
     used, sentence_document = np.unique(batch.sentence_document, return_inverse=True)
     documents = [batch.documents[row] if row >= 0 else Document("", "") for row in used]
-    arrays = {
+    arrays: Arrays = {
         "word": batch.word.astype(np.int32, copy=False),
         "head": batch.head.astype(np.int16, copy=False),
         "relation": batch.relation.astype(np.uint16),
@@ -72,8 +68,8 @@ def encode(batch: Batch, patterns: Patterns = ()) -> tuple[Arrays, dict[str, Any
         "word_lemma": word_lemma,
         "word_pos": word_pos,
         "word_plural": words["plural"].to_numpy().astype(bool),
-        "lemmas": pack_strings(lemmas),
-        "lemma_counts": np.bincount(word_lemma, counts, len(lemmas)).astype(np.int32),
+        "lemmas": lemmas.packed,
+        "lemma_counts": np.bincount(word_lemma, counts, lemmas.size).astype(np.int32),
         "relations": pack_strings(batch.relations.replace("", "_")),
         "document_name": pack_strings(pl.Series([name for name, _ in documents], dtype=pl.String)),
         "document_source": pack_strings(pl.Series([of for _, of in documents], dtype=pl.String)),
@@ -81,12 +77,12 @@ def encode(batch: Batch, patterns: Patterns = ()) -> tuple[Arrays, dict[str, Any
         "contraction_last": batch.contractions.last.astype(np.int32),
         "contraction": batch.contractions.text,
         **{f"words.{name}": pack_strings(words[name]) for name in WORD_COLUMNS},
-        **_postings(batch.word, word_lemma, word_pos, len(lemmas)),
+        **_postings(batch.word, word_lemma, word_pos, lemmas.size),
     }
     for name in ("words.form", "document_name", "document_source", "contraction"):
         arrays[f"{name}.starts"] = string_starts(arrays[name])
     return arrays, _facts(batch, words, used) | {
-        "lemmas": len(lemmas),
+        "lemmas": lemmas.size,
         "nouns": len(arrays["postings"]),
     }
 

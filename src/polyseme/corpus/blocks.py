@@ -16,6 +16,7 @@ from polyseme.corpus.options import Options
 from polyseme.errors import InputError
 
 _CHUNK_BYTES = 1 << 20
+_SMALL_BYTES = 1 << 16  # pieces are joined up to this size, since each costs several calls
 _BYTES_PER_LINE = 100  # above which a shard gets fewer lines, to bound memory
 # With a tab after it, `<!--` is a word, as it can be in a corpus of web pages.
 _COMMENT = re.compile(rb"^<!--(?!\t).*?(-->|\Z)", re.MULTILINE | re.DOTALL)
@@ -50,7 +51,10 @@ class Block:
 
     def add(self, piece: bytes) -> int:
         lines = int(np.count_nonzero(np.frombuffer(piece, np.uint8) == NEWLINE))
-        self.pieces.append(piece)
+        if self.pieces and len(self.pieces[-1]) + len(piece) < _SMALL_BYTES:
+            self.pieces[-1] += piece
+        else:
+            self.pieces.append(piece)
         self.lines += lines
         self.size += len(piece)
         return lines

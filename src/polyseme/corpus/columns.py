@@ -13,10 +13,11 @@ from polyseme.corpus.blocks import Block, Part
 from polyseme.corpus.files import wrong_encoding
 from polyseme.corpus.layout import CONVERTED, Layout
 from polyseme.corpus.limits import MAX_LINE_BYTES, MAX_SENTENCE_TOKENS
-from polyseme.corpus.scanner import ROLES, Line, find_sentences, split_lines
+from polyseme.corpus.scanner import ROLES, Line, split_lines
+from polyseme.corpus.sentences import find_sentences
 from polyseme.corpus.shard import WORD_COLUMNS
 from polyseme.corpus.tags import Patterns, part_of_speech
-from polyseme.corpus.vocabulary import Vocabulary
+from polyseme.corpus.vocabulary import PADDING, Vocabulary
 from polyseme.errors import InputError
 
 _PREVIEW_BYTES, _PREVIEW_TOKENS = 50_000, 12
@@ -66,16 +67,31 @@ def _block(name: str, layout: Layout, data: bytes) -> Block:
 
 
 class _Scan:
-    """A block cut into lines and fields."""
+    """A block cut into lines and fields, one piece at a time so that it stays in the cache."""
 
     def __init__(self, block: Block) -> None:
         self.block, self.layout = block, block.layout
-        self.data = b"".join(block.pieces)
-        self._check_encoding()
-        columns = np.array([self.layout.column(role) for role in ROLES])
-        self.starts, self.kinds, self.ids, self.heads, self.spaces, *self.strings = split_lines(
-            np.frombuffer(self.data, np.uint8),
-            *(block.lines, columns, self.layout.least, self.layout.most, self.layout.vertical),
+        self.words, self.relations = Vocabulary(), Vocabulary()
+        self.piece_lines = [0]
+        pieces = zip(*map(self._split, block.pieces), strict=True)
+        self.starts, self.kinds, self.ids, self.heads, self.spaces, *rest = map(
+            np.concatenate, pieces
+        )
+        self.word, self.relation, self.range_rows = rest
+
+    def _split(self, piece: bytes) -> tuple[np.ndarray, ...]:
+        self._check_encoding(piece)
+        data = np.frombuffer(bytearray().join([piece, bytes(PADDING)]), np.uint8)
+        layout, columns = self.layout, np.array([self.layout.column(role) for role in ROLES])
+        starts, kinds, ids, heads, spaces, *strings = split_lines(
+            data, columns, layout.least, layout.most, layout.vertical
+        )
+        self.piece_lines.append(self.piece_lines[-1] + len(kinds))
+        found = np.flatnonzero(kinds == Line.RANGE.value)
+        return (
+            *(starts[:-1], kinds, ids, heads, spaces),
+            *(self.words.add(*strings[:2]), self.relations.add(*strings[2:])),
+            data[ranges(starts[found], starts[found + 1])],
         )
 
     def batch(self, skip_bad: bool) -> Batch:
@@ -89,9 +105,9 @@ class _Scan:
             cause = f"{fault.cause}. Mend it, or pass --skip-bad to drop such sentences"
             raise InputError(fault.path, cause, fault.line)
         kept = np.repeat(~bad, np.diff(starts)) if fault else None
-        skipped = self._count_skipped(bad, lines, starts) if fault else 0
-        words, word = _numbered(*self.strings[:2], kept)
-        relations, relation = _numbered(*self.strings[2:], kept)
+        skipped = self._count_skipped(faults) if fault else 0
+        words, word = _numbered(self.words, self.word, kept)
+        relations, relation = _numbered(self.relations, self.relation, kept)
         if fault:
             lines, head = lines[kept], head[kept]
             starts = np.append(0, np.cumsum(np.diff(starts)[~bad]))
@@ -103,21 +119,18 @@ class _Scan:
             sentence_document=np.searchsorted(document_lines, lines[starts[:-1]], "right") - 1,
             contractions=contractions,
             skipped=skipped,
-            first_fault=fault and str(fault),
+            first_fault=str(fault) if fault else None,
         )
 
-    def _check_encoding(self) -> None:
-        start = 0
-        for piece in self.block.pieces:
-            try:
-                piece.decode()
-                place = piece.find(0)  # valid UTF-8, but a sign of UTF-16 or of a binary file
-            except UnicodeDecodeError as error:
-                place = error.start
-            if place >= 0:
-                path, number = self._place(self.data.count(b"\n", 0, start + place))
-                raise wrong_encoding(path, "UTF-8", number)
-            start += len(piece)
+    def _check_encoding(self, piece: bytes) -> None:
+        try:
+            piece.decode()
+            place = piece.find(0)  # valid UTF-8, but a sign of UTF-16 or of a binary file
+        except UnicodeDecodeError as error:
+            place = error.start
+        if place >= 0:
+            path, line = self._place(self.piece_lines[-1] + piece.count(b"\n", 0, place))
+            raise wrong_encoding(path, "UTF-8", line)
 
     def _words(self, joined: pl.Series) -> pl.DataFrame:
         words = joined.str.split_exact("\t", 4).struct.rename_fields(WORD_COLUMNS).struct.unnest()
@@ -125,31 +138,30 @@ class _Scan:
             return words.with_columns(pl.col("lemma").str.replace(r"-[a-z]$", ""))
         return words
 
-    def _count_skipped(self, bad: np.ndarray, lines: np.ndarray, starts: np.ndarray) -> int:
-        """A token with an empty line in it breaks one sentence into several pieces."""
-        if "id" not in self.layout.roles or not len(lines):
-            return int(bad.sum())
-        first_ids = self.ids[lines[np.minimum(starts[:-1], len(lines) - 1)]]
-        later_piece = np.append(False, bad[:-1]) & (first_ids > 2)
-        return int((bad & ~later_piece).sum())
+    def _count_skipped(self, faults: np.ndarray) -> int:
+        """A newline in a token can look like an empty line, after which its row goes on."""
+        count, after_fault = 0, self.block.parts[0].first_line > 1
+        for line in faults.tolist():
+            count += line >= 0 and not (after_fault and self._text(line).startswith("\t"))
+            after_fault = line >= 0
+        return count
 
     def _contractions(
         self, lines: np.ndarray, starts: np.ndarray, space: np.ndarray
     ) -> Contractions:
         """Range lines that stand right before their words. Also closes up those words' spaces."""
-        found = np.flatnonzero(self.kinds == Line.RANGE)
-        first = np.searchsorted(lines, found.astype(lines.dtype))
-        found, first = found[first < len(lines)], first[first < len(lines)]
+        found = np.flatnonzero(self.kinds == Line.RANGE.value).astype(lines.dtype)
+        if not len(found) or not len(lines):
+            return Contractions(found[:0], found[:0], self.range_rows[:0])
+        first = np.minimum(np.searchsorted(lines, found), len(lines) - 1)
         last = first + self.heads[found] - self.ids[found]
         sound = (lines[first] == found + 1) & (self.ids[lines[first]] == self.ids[found])
         sound &= (last > first) & (last < starts[np.searchsorted(starts, first, "right")])
-        found, first, last = found[sound], first[sound], last[sound]
-        apart = first > np.append(-1, np.maximum.accumulate(last)[:-1])[: len(first)]
-        found, first, last = found[apart], first[apart], last[apart]
+        sound &= first > np.maximum.accumulate(np.append(-1, np.where(sound, last, -1)))[:-1]
+        first, last = first[sound], last[sound]
         space[ranges(first, last)] = False
-        space[last] = self.spaces[found]
-        data = np.frombuffer(self.data, np.uint8)
-        rows = unpack_strings(data[ranges(self.starts[found], self.starts[found + 1])])
+        space[last] = self.spaces[found[sound]]
+        rows = unpack_strings(self.range_rows).filter(sound)
         forms = rows.str.split("\t").list.get(self.layout.column("form"))
         return Contractions(first, last, pack_strings(forms))
 
@@ -160,11 +172,11 @@ class _Scan:
             for part in self.block.parts
             if part.first_line == 1
         }
-        for line in np.flatnonzero(self.kinds == Line.DOCUMENT).tolist():
+        for line in np.flatnonzero(self.kinds == Line.DOCUMENT.value).tolist():
             source = self._part(line).source
             named = _DOCUMENT_NAME.search(self._text(line))
             name = named and (html.unescape(named[2][1:-1]) if named[2] else named[1].strip())
-            found[line] = Document(name or source, source)
+            found[line] = Document((name or source).replace("\n", " "), source)
         lines = sorted(found)
         return np.array(lines, np.int32), [found[line] for line in lines]
 
@@ -182,8 +194,11 @@ class _Scan:
         return InputError(path, cause, number)
 
     def _text(self, line: int) -> str:
-        data = self.data[self.starts[line] : self.starts[line + 1]]
-        return data.decode().lstrip("\ufeff").rstrip("\r\n")
+        piece, start = (
+            self.block.pieces[bisect_right(self.piece_lines, line) - 1],
+            self.starts[line],
+        )
+        return piece[start : piece.index(b"\n", start)].decode().lstrip("\ufeff").rstrip("\r")
 
     def _part(self, line: int) -> Part:
         return self.block.parts[bisect_right(self.block.parts, line, key=lambda p: p.start) - 1]
@@ -194,11 +209,9 @@ class _Scan:
 
 
 def _numbered(
-    packed: np.ndarray, starts: np.ndarray, kept: np.ndarray | None
+    vocabulary: Vocabulary, ids: np.ndarray, kept: np.ndarray | None
 ) -> tuple[pl.Series, np.ndarray]:
     """The distinct strings of the tokens kept, and each token's number among them."""
-    vocabulary = Vocabulary()
-    ids = vocabulary.add(packed, starts)
     strings = unpack_strings(vocabulary.packed)
     if kept is None:
         return strings, ids

@@ -6,6 +6,7 @@ This is the slow part of indexing, so it goes in small tasks whose results are k
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
@@ -17,14 +18,13 @@ from threadpoolctl import threadpool_limits
 from polyseme.corpus.blocks import Stream
 from polyseme.corpus.bnc import convert_bnc
 from polyseme.corpus.docs import convert_docbin, to_conllu
-from polyseme.corpus.draft import task_name
+from polyseme.corpus.draft import saving_work, task_name
 from polyseme.corpus.files import RAW_FORMATS, CorpusFile
 from polyseme.corpus.layout import CONVERTED
 from polyseme.corpus.options import Options
 from polyseme.corpus.parsing import load_parser, parse_texts
 from polyseme.corpus.texts import read_paragraphs
 from polyseme.executor import Executor
-from polyseme.storage import replacing
 
 _WHOLE_FILES = {"bnc": convert_bnc, "docbin": convert_docbin}
 # Each takes a core about a second.
@@ -69,8 +69,9 @@ def converted_streams(
         for result in results
         for piece in zlib.decompress(result).split(b"\0")
     )
-    for file, own in groupby(pieces, itemgetter(0)):
-        yield Stream(file, CONVERTED, map(itemgetter(1), own))
+    with closing(results):
+        for file, own in groupby(pieces, itemgetter(0)):
+            yield Stream(file, CONVERTED, map(itemgetter(1), own))
 
 
 def convert_task(draft: Path, kind: str, pipeline: str, items: list[Item]) -> bytes:
@@ -88,7 +89,7 @@ def convert_task(draft: Path, kind: str, pipeline: str, items: list[Item]) -> by
         else:
             pieces = [_WHOLE_FILES[kind](*item) for item in items]
         result = zlib.compress(b"\0".join(pieces), 1)
-        with replacing(saved) as path:
+        with saving_work(saved) as path:
             path.write_bytes(result)
     return result
 

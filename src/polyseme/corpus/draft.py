@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import logging
+import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -20,13 +21,14 @@ from polyseme.corpus.index import KIND
 from polyseme.corpus.manifest import Facts
 from polyseme.corpus.options import Options
 from polyseme.corpus.vocabulary import Vocabulary
-from polyseme.errors import InputError
+from polyseme.errors import InputError, PolysemeError
 from polyseme.storage import MANIFEST, fingerprint, replacing, verify, write_manifest
 
 logger = logging.getLogger(__name__)
 
 # Raise this when the same input would give another shard, so that no old draft is resumed.
 _READER_VERSION = 1
+WORTH_KEEPING_BYTES = 1_000_000  # of work, when the input turns out to be bad
 _FOLDERS = ("shards", "lemmas")
 
 
@@ -38,7 +40,8 @@ def drafting(output: Path) -> Iterator[Path]:
         (draft / "index" / "shards").mkdir(parents=True, exist_ok=True)
         yield draft
     except BaseException as error:
-        if any(draft.glob("receipts/[!.]*")) or any(draft.glob("converted/[!.]*")):
+        least = WORTH_KEEPING_BYTES if isinstance(error, PolysemeError) else 1
+        if sum(path.stat().st_size for path in draft.rglob("[!.]*") if path.is_file()) >= least:
             logger.info(f"The work so far is kept in {draft}; the same command goes on from it.")
         else:
             shutil.rmtree(draft, ignore_errors=True)
@@ -67,12 +70,27 @@ def write_shard(draft: Path, options: Options, block: Block) -> Facts:
     if facts := _finished(draft / "index" / file, receipt):
         return facts | {"resumed": True}
     arrays, facts = encode(read_block(block, options.skip_bad), options.tags)
-    with replacing(draft / "index" / file) as path:
+    with saving_work(draft / "index" / file) as path:
         write_arrays(path, arrays)
         facts |= {"file": file, "fingerprint": fingerprint(path)}
-    with replacing(receipt) as path:
+    with saving_work(receipt) as path:
         path.write_text(json.dumps(facts))
     return facts
+
+
+@contextmanager
+def saving_work(path: Path) -> Iterator[Path]:
+    """Like `replacing`, but does not wait for the disk: work is checked before it is used again."""
+    path.parent.mkdir(exist_ok=True)
+    partial = path.with_name(f".{os.urandom(8).hex()}.partial")
+    try:
+        yield partial
+        if hasattr(os, "posix_fadvise"):
+            with partial.open("rb") as file:  # starts the write that `commit` will wait for
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _finished(shard: Path, receipt: Path) -> Facts | None:
@@ -121,11 +139,14 @@ def write_lemmas(draft: Path, output: Path, manifest: Facts) -> Facts:
 def commit(draft: Path, output: Path, manifest: Facts) -> None:
     """Make the draft the index. An index that is there stays whole until its manifest goes."""
     new = draft / "index"
+    added = [name for name in manifest["files"] if (new / name).exists()]
+    for name in added:
+        with (new / name).open("rb+") as file:
+            os.fsync(file.fileno())
     if (output / MANIFEST).exists():
-        for name in manifest["files"]:
-            if (new / name).exists():
-                (output / name).parent.mkdir(exist_ok=True)
-                (new / name).replace(output / name)
+        for name in added:
+            (output / name).parent.mkdir(exist_ok=True)
+            (new / name).replace(output / name)
         write_manifest(output, KIND, manifest)
         _prune(output, manifest)
     else:

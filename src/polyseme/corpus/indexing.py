@@ -1,7 +1,8 @@
 """From corpus files to an index."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import asdict
 from functools import partial
 from itertools import chain, groupby
@@ -112,13 +113,10 @@ def _build(
     sizes = [file.size for file in files]
     total = None if None in sizes else sum(filter(None, sizes))
     with drafting(output) as draft:
-        with progress("Indexing", total) as advance:
+        streams = _streams(files, docs, options, draft, executor)
+        with progress("Indexing", total) as advance, closing(streams):
             for file in files:
                 file.advance = advance
-            if docs is None:
-                streams = _streams(files, options, draft, executor)
-            else:
-                streams = iter([Stream(files[0], CONVERTED, stream_docs(docs))])
             blocks = pack_blocks(streams, options.shard_tokens)
             shards = list(executor.map(partial(write_shard, draft, options), blocks))
         run = {"settings": asdict(options), "inputs": [file.record() for file in files]}
@@ -131,8 +129,15 @@ def _build(
 
 
 def _streams(
-    files: list[CorpusFile], options: Options, draft: Path, executor: Executor
-) -> Iterator[Stream]:
+    files: list[CorpusFile],
+    docs: Iterable[Any] | None,
+    options: Options,
+    draft: Path,
+    executor: Executor,
+) -> Generator[Stream, None, None]:
+    if docs is not None:
+        yield Stream(files[0], CONVERTED, stream_docs(docs))
+        return
     shown = set()
     for kind, alike in groupby(files, kind_of):
         if kind:

@@ -17,13 +17,13 @@ _ALIASES = {
 _IGNORED = ("_", "-", "")
 _CONLL = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "relation", "_", "misc")
 _CONLL_2009 = ("id", "form", "lemma", "_", "xpos", "_", "feats", "_", "head", "_", "relation", "_")
-_SENTENCE_TAG = re.compile(r"^<(s|seg|sent|sentence)[ >]", re.MULTILINE | re.IGNORECASE)
+_SENTENCE_TAG = re.compile(r"^[ \t]*<(s|seg|sent|sentence)[ >]", re.MULTILINE | re.IGNORECASE)
 _SAMPLE_ROWS = 200
 
 # Places where the scanner is sure to end a sentence, so that a file can be cut there.
 _AT_BLANK = rb"\n[ \t\r]*\n"
-_AT_TAG = rb"\n(?=<(?i:s|seg|sent|sentence|doc|text|file|article)( [^\t\n]*)?>\r?\n)"
-_AT_PARAGRAPH = rb"\n(?=<(?i:p|head|u|div)( [^\t\n]*)?>\r?\n)"
+_AT_TAG = rb"\n(?= *<(?i:s|seg|sent|sentence|doc|text|file|article)( [^\t\n]*)?>\r?\n)"
+_AT_PARAGRAPH = rb"\n(?= *<(?i:p|head|u|div)( [^\t\n]*)?>\r?\n)"
 _AT_FULL_STOP = rb"\n(?:[^\t\n]*\t){%d}[.!?]\t[^\n]*\n(?=\w)"
 _AT_FIRST_WORD = rb"\n(?=(?:[^\t\n]*\t){%d}1\t)"
 
@@ -79,7 +79,7 @@ def find_layout(path: str, start: bytes, vertical: bool, given: tuple[str, ...] 
     text = start.decode(errors="replace").replace("\ufeff", "")
     comment = "<" if vertical else "#"
     lines = (line.rstrip() for line in text.split("\n", 2 * _SAMPLE_ROWS)[:-1])
-    rows = [line.split("\t") for line in lines if line and not line.startswith(comment)]
+    rows = [line.split("\t") for line in lines if line and not line.lstrip().startswith(comment)]
     widths = [len(row) for row in rows]
     width = max(sorted(set(widths)), key=widths.count, default=0)
     rows = [row for row in rows if len(row) == width]
@@ -112,6 +112,11 @@ def _conll_2009_roles(rows: list[list[str]]) -> tuple[str, ...]:
     return tuple(roles)
 
 
+def _counts_up(cells: list[str]) -> bool:
+    numbers = [int(cell[:9]) if cell.isdecimal() else 0 for cell in cells]
+    return 2 * sum(b in (1, a + 1) for a, b in pairwise([0, *numbers])) > len(numbers)
+
+
 def _vertical_roles(path: str, rows: list[list[str]]) -> tuple[str, ...]:
     """Word first, one column of known tags and one like the words; anything else must be named."""
     if not rows:
@@ -129,14 +134,13 @@ def _vertical_roles(path: str, rows: list[list[str]]) -> tuple[str, ...]:
             roles.append("xpos")
         else:
             roles.append("id" if mostly([cell.isdigit() for cell in column]) else "_")
-    if roles[3:] == ["id", "id", roles[-1]] and mostly([row[3] != "0" for row in rows]):
-        counts_up = [
-            a[3].isdigit() and b[3] in ("1", str(int(a[3][:9]) + 1)) for a, b in pairwise(rows)
-        ]
-        if mostly(counts_up):
-            roles[3:] = ["id", "head", "relation"]
+    if len(roles) == 6 and roles[3:5] == ["id", "id"] and _counts_up([row[3] for row in rows]):
+        roles[3:] = ["id", "head", "relation"]
     named = [role for role in roles if role != "_"]
-    if "xpos" in named and len(set(named)) == len(named) and ("id" in named) == ("head" in named):
+    numbers_explained = ("id" in named) == ("head" in named) and not _counts_up(
+        [r[0] for r in rows]
+    )
+    if "xpos" in named and len(set(named)) == len(named) and numbers_explained:
         return tuple(roles)
     raise InputError(
         path,

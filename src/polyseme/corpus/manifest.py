@@ -49,9 +49,10 @@ def review(
     def total(name: str) -> int:
         return sum(shard[name] for shard in shards)
 
-    if skipped := total("skipped_sentences"):
-        first = next(shard["first_fault"] for shard in shards if shard["first_fault"])
-        logger.warning(f"Skipped {skipped:,} bad sentence(s). The first: {first}")
+    if first := next((shard["first_fault"] for shard in shards if shard["first_fault"]), None):
+        logger.warning(
+            f"Skipped {total('skipped_sentences'):,} bad sentence(s). The first: {first}"
+        )
     for file in files:
         if file.skipped:
             logger.warning(f"Skipped {file.skipped:,} bad row(s). The first: {file.first_fault}")

@@ -39,7 +39,7 @@ def _runs(lines: Iterable[str]) -> Iterator[list[str]]:
 def _unwrapped(run: list[str]) -> Iterator[str]:
     """Lines are wrapped prose unless some are too wide for that, or most end a sentence."""
     closed = sum(map(_is_closed, run[:-1]))
-    wrapped = max(map(len, run)) <= _WIDEST_WRAP and (closed < 3 or 3 * closed < 2 * len(run))
+    wrapped = max(map(len, run)) <= _WIDEST_WRAP and (closed < 3 or 3 * closed < 2 * len(run[1:]))
     parts = [run[0]]
     for before, line in pairwise(run):
         if wrapped or (line[0].islower() and not _is_closed(before)):

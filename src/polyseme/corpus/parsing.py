@@ -21,7 +21,7 @@ from polyseme.errors import PolysemeError, require
 _UNUSED = ("ner", "entity_ruler", "entity_linker", "textcat", "textcat_multilabel", "spancat")
 _SPLITTERS = {"parser", "senter", "sentencizer"}
 # Small enough for a layer's activations to stay in the processor's cache.
-_BATCH_CHARACTERS = 20_000
+_BATCH_CHARACTERS = 16_000
 _MAX_STRINGS = 600_000
 _loaded = threading.local()
 
@@ -31,8 +31,6 @@ class Parser:
 
     def __init__(self, pipeline: str) -> None:
         spacy = require("spacy", "text")
-        from thinc.api import NumpyOps
-
         try:
             self.nlp = spacy.load(pipeline, exclude=_UNUSED)
         except OSError as error:
@@ -43,12 +41,7 @@ class Parser:
         if not _SPLITTERS & {self.nlp.get_pipe_meta(name).factory for name in self.nlp.pipe_names}:
             self.nlp.add_pipe("sentencizer", first=True)
         self.rules = Rules(self.nlp)
-        # NumPy's matrix product is up to four times as fast as the one that spaCy brings.
-        models = (getattr(component, "model", None) for _, component in self.nlp.pipeline)
-        for model in filter(lambda model: hasattr(model, "walk"), models):
-            for layer in model.walk():  # type: ignore[union-attr]
-                if type(layer.ops) is NumpyOps:
-                    layer.ops = NumpyOps(use_blis=False)
+        _tune(self.nlp)
 
     def parse(self, texts: list[str]) -> list[Any]:
         if (longest := max(map(len, texts))) > self.nlp.max_length:
@@ -58,6 +51,25 @@ class Parser:
         docs = list(self.nlp.pipe(texts, batch_size=len(texts), disable=self.rules.names))
         self.rules.apply([doc for doc in docs if len(doc)])
         return docs
+
+
+def _tune(nlp: Any) -> None:
+    """Changes that make a pipeline quicker and leave its annotation as it is."""
+    from thinc.api import Model, NumpyOps
+
+    if hasattr(nlp.tokenizer, "max_cache_size"):
+        nlp.tokenizer.max_cache_size = _MAX_STRINGS
+    for name, component in nlp.pipeline:
+        # NumPy's matrix product is up to four times as fast as the one that spaCy brings.
+        if isinstance(getattr(component, "model", None), Model):
+            for layer in component.model.walk():
+                if type(layer.ops) is NumpyOps:
+                    layer.ops = NumpyOps(use_blis=False)
+        # The lemmatiser's dictionary comes as lists, which it searches from end to end.
+        if nlp.get_pipe_meta(name).factory == "lemmatizer":
+            table = component.lookups.get_table("lemma_index", {})
+            for pos, words in list(table.items()):
+                table[pos] = dict.fromkeys(words) if isinstance(words, list) else words
 
 
 def load_parser(pipeline: str) -> Parser:
@@ -120,6 +132,11 @@ def shard_of(texts: Iterable[Any], pipeline: str = DEFAULT_PIPELINE) -> MemorySh
     spans = [own[own[:, 2] == 0] for own in spans]
     starts, lengths, _ = np.concatenate([np.empty((0, 3), np.int64), *spans]).T
     return MemoryShard(
-        *(facts["tokens"], arrays, np.arange(facts["lemmas"], dtype=np.int32)),
-        *(pl.DataFrame(lemmas), np.cumsum([0, *map(len, spans)]), starts, starts + lengths),
+        tokens=facts["tokens"],
+        arrays=arrays,
+        lemma_ids=np.arange(facts["lemmas"], dtype=np.int32),
+        lemmas=pl.DataFrame(lemmas),
+        text_starts=np.cumsum([0, *map(len, spans)]),
+        token_starts=starts,
+        token_ends=starts + lengths,
     )

@@ -6,7 +6,7 @@ of its own. New units are strung into a probe, on which the real components run.
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -23,11 +23,15 @@ class Rules:
 
     def __init__(self, nlp: Any) -> None:
         from spacy.matcher import Matcher
+        from spacy.tokens import Doc
 
         self.vocab = nlp.vocab
         self.components: dict[str, Any] = {}
         self.per_token: dict[str, Any] = {}
-        self.spanning = Matcher(nlp.vocab)
+        self.opening = Matcher(nlp.vocab)  # finds the first token of any rule that spans several
+        self.openers: set[bytes] = set()
+        self.longest = 1
+        self.separator = Doc(nlp.vocab, [_SEPARATOR], pos=["X"]).to_array(_COLUMNS).tobytes()
         self.known: dict[bytes, bytes] = {}
         pipeline = list(nlp.pipeline)
         if pipeline and nlp.get_pipe_meta(pipeline[-1][0]).factory == "lemmatizer":
@@ -38,7 +42,8 @@ class Rules:
             if all(map(_is_local, ruler.patterns)):
                 self.components = {name: ruler, **self.components}
                 patterns = [pattern for rule in ruler.patterns for pattern in rule["patterns"]]
-                self.spanning.add("spanning", [p for p in patterns if len(p) > 1])
+                self.opening.add("opening", [p[:1] for p in patterns if len(p) > 1])
+                self.longest = max(map(len, patterns), default=1)
 
     @property
     def names(self) -> list[str]:
@@ -54,37 +59,54 @@ class Rules:
                 lemmatizer(doc)
 
     def _apply_by_unit(self, docs: Sequence[Any]) -> None:
-        units = [self._units(doc) for doc in docs]
-        self._learn(list({unit: None for own in units for unit in own if unit not in self.known}))
+        tokens = [doc.to_array(_COLUMNS).view(_ROW).ravel().tolist() for doc in docs]
+        self._find_openers(self._new(tokens))
+        units = [self._joined(own) for own in tokens]
+        self._learn(self._new(units))
         for doc, own in zip(docs, units, strict=True):
             rows = _rows(b"".join(map(self.known.__getitem__, own)))
             doc.from_array([*_COLUMNS[1:], "HEAD"], np.c_[rows[:, 1:], doc.to_array("HEAD")])
 
-    def _units(self, doc: Any) -> list[bytes]:
-        units = doc.to_array(_COLUMNS).view(_ROW).ravel().tolist()
-        matches = self.spanning(doc, allow_missing=True) if len(self.spanning) else []
-        joined = {token for _, start, end in matches for token in range(start + 1, end)}
-        for token in sorted(joined, reverse=True):
-            units[token - 1] += units.pop(token)
+    def _joined(self, tokens: list[bytes]) -> list[bytes]:
+        """Each token that may open a span becomes one unit with those that the span may reach."""
+        if self.openers.isdisjoint(tokens):
+            return tokens
+        units: list[bytes] = []
+        reach = 0
+        for place, token in enumerate(tokens):
+            units.append(units.pop() + token if place < reach else token)
+            if token in self.openers:
+                reach = place + self.longest
         return units
 
-    def _learn(self, units: list[bytes]) -> None:
-        from spacy.tokens import Doc
+    def _new(self, docs: list[list[bytes]]) -> list[bytes]:
+        return list({unit: None for units in docs for unit in units if unit not in self.known})
 
+    def _find_openers(self, tokens: list[bytes]) -> None:
+        if tokens and self.longest > 1:
+            matches = self.opening(self._probe(tokens), allow_missing=True)
+            self.openers.update(tokens[start] for _, start, _ in matches)
+
+    def _learn(self, units: list[bytes]) -> None:
         if not units:
             return
-        separator = Doc(self.vocab, [_SEPARATOR], pos=["X"]).to_array(_COLUMNS).tobytes()
-        rows = _rows(separator.join(units))
-        probe = Doc(self.vocab, [self.vocab.strings[orth] for orth in rows[:, 0].tolist()])
-        # Without heads a Doc takes no relations; with every token a root, it takes them slowly.
-        heads = -np.arange(len(rows)).astype(np.uint64)
-        probe.from_array([*_COLUMNS[1:], "HEAD"], np.c_[rows[:, 1:], heads])
+        # No span may reach from one unit into the next.
+        padded = [u + self.separator * (u[: _ROW.itemsize] in self.openers) for u in units]
+        probe = self._probe(padded)
         for component in self.components.values():
             probe = component(probe)
         result = probe.to_array(_COLUMNS).tobytes()
-        edges = np.cumsum([0, *(len(unit) + len(separator) for unit in units)]).tolist()
-        for unit, (start, end) in zip(units, pairwise(edges), strict=True):
-            self.known[unit] = result[start : end - len(separator)]
+        for unit, start in zip(units, accumulate(map(len, padded), initial=0), strict=False):
+            self.known[unit] = result[start : start + len(unit)]
+
+    def _probe(self, units: list[bytes]) -> Any:
+        from spacy.tokens import Doc
+
+        rows = _rows(b"".join(units))
+        probe = Doc(self.vocab, [self.vocab.strings[orth] for orth in rows[:, 0].tolist()])
+        # Relations need heads, and spaCy sets up one flat tree sooner than many.
+        heads = -np.arange(len(rows)).astype(np.uint64)
+        return probe.from_array([*_COLUMNS[1:], "HEAD"], np.c_[rows[:, 1:], heads])
 
 
 def _rows(units: bytes) -> np.ndarray:

@@ -1,11 +1,12 @@
-"""The compiled loops that read every format with one token a line."""
+"""The compiled loop that cuts the lines of every one-token-a-line format into fields."""
 
 from enum import IntEnum
 
 import numpy as np
-from numba import njit, uint64
+from numba import int64, njit, uint64
 
-from polyseme.corpus.limits import MAX_COLUMNS, MAX_LINE_BYTES, MAX_SENTENCE_TOKENS
+from polyseme.corpus.limits import MAX_LINE_BYTES
+from polyseme.corpus.vocabulary import PADDING, eight_at_a_time
 
 ROLES = ("form", "lemma", "upos", "xpos", "feats", "relation", "id", "head", "misc")
 _FORM, _FEATS, _RELATION, _ID, _HEAD, _MISC = 0, 4, 5, 6, 7, 8
@@ -18,6 +19,9 @@ _FINAL = tuple(b".!?")
 _NOT_A_NUMBER = -1
 
 Span = tuple[int, int]
+
+# Counting references to the arrays at each call would take as long as the work itself.
+inner = njit(_nrt=False, forceinline=True)
 
 
 class Line(IntEnum):
@@ -55,59 +59,67 @@ _GLUE_TAGS = _names("g")
 
 @njit(cache=True, nogil=True)
 def split_lines(
-    data: np.ndarray, lines: int, columns: np.ndarray, least: int, most: int, vertical: bool
+    data: np.ndarray, columns: np.ndarray, least: int, most: int, vertical: bool
 ) -> tuple[np.ndarray, ...]:
-    """Cut lines into fields. `columns` has each role's column, or -1; `data` ends in a newline.
+    """Cut lines into fields. `columns` has each role's column, or -1.
 
-    Gives each line's start, kind, id, head and space, then the tokens' words and relations as
-    packed strings with their starts.
+    `data` is whole lines and then padding. Gives each line's start, kind, id, head and space, then
+    the tokens' words and relations as packed strings with their starts.
     """
-    starts = np.empty(lines + 1, np.int32)
+    breaks, line_breaks = _find_breaks(data)
+    lines = len(line_breaks) - 1
+    starts = breaks[line_breaks] + np.int32(1)
     kinds = np.empty(lines, np.uint8)
     ids, heads = np.zeros(lines, np.int32), np.zeros(lines, np.int32)
     spaces = np.ones(lines, np.bool_)
     words, word_starts = np.empty(len(data) + 6 * lines, np.uint8), np.zeros(lines + 1, np.int32)
     labels, label_starts = np.empty(len(data) + lines, np.uint8), np.zeros(lines + 1, np.int32)
-    edges = np.empty(MAX_COLUMNS + 2, np.int64)
-    at, tokens, word_end, label_end = 0, 0, 0, 0
+    wide, wide_words, wide_labels = (
+        eight_at_a_time(data),
+        eight_at_a_time(words),
+        eight_at_a_time(labels),
+    )
+    tokens, word_end, label_end = 0, 0, 0
     for line in range(lines):
-        starts[line] = at
-        while data[at] == _MARK[0] and data[at + 1] == _MARK[1] and data[at + 2] == _MARK[2]:
-            at += 3
-        start, count = at, 1
-        edges[0] = at - 1
-        while data[uint64(at)] != _NEWLINE:
-            edges[uint64(count)] = at
-            count += (data[uint64(at)] == _TAB) & (count <= MAX_COLUMNS)
-            at += 1
-        end = at
-        at += 1
+        row = int64(line_breaks[line])
+        count = int64(line_breaks[line + 1]) - row
+        start, end = int64(starts[line]), int64(starts[line + 1]) - 1
+        while data[start] == _MARK[0] and _has(data, start, _MARK):
+            start += len(_MARK)
         while end > start and (data[end - 1] == _RETURN or data[end - 1] == _SPACE):
             end -= 1
-        while count > most and edges[count - 1] == end - 1:
+        while count > most and breaks[row + count - 1] == end - 1:
             count, end = count - 1, end - 1
-        edges[count] = end
+        breaks[row], breaks[row + count] = start - 1, end
+        text = start
+        while text < end and data[text] in (_SPACE, _TAB, _RETURN):
+            text += 1
 
         kind = Line.TOKEN
-        if at - start > MAX_LINE_BYTES:
+        if end - start > MAX_LINE_BYTES:
             kind = Line.LONG_LINE
-        elif data[start] <= _SPACE and _is_blank(data, start, end):
+        elif text == end:
             kind = Line.BLANK
         elif data[start] == _HASH and columns[_ID] == 0:
             kind = _comment(data, start, end)
-        elif vertical and count == 1 and data[start] == _OPEN and data[end - 1] == _CLOSE:
-            kind = _tag(data, start, end)
+        elif (
+            vertical
+            and data[text] == _OPEN
+            and data[end - 1] == _CLOSE
+            and breaks[row + count - 1] < text
+        ):
+            kind = _tag(data, text)
         elif not least <= count <= most:
             kind = Line.COLUMNS
         else:
-            first, last = _field(edges, columns[_ID])
+            first, last = _field(breaks, row, columns[_ID])
             if columns[_ID] >= 0:
                 kind, ids[line], heads[line] = _identifier(data, first, last)
             if kind == Line.TOKEN:
-                kind, heads[line] = _head(data, _field(edges, columns[_HEAD]))
+                kind, heads[line] = _head(data, _field(breaks, row, columns[_HEAD]))
             if columns[_MISC] < count:
-                spaces[line] = _space_follows(data, _field(edges, columns[_MISC]))
-            first, last = _field(edges, columns[_FORM])
+                spaces[line] = _space_follows(data, _field(breaks, row, columns[_MISC]))
+            first, last = _field(breaks, row, columns[_FORM])
             if kind == Line.TOKEN and first >= last:
                 kind = Line.NO_FORM
             if kind == Line.TOKEN and vertical and last - first == 1 and data[first] in _FINAL:
@@ -117,36 +129,55 @@ def split_lines(
             continue
 
         for role in range(_FEATS + 1):
-            word_end = _copy(data, _field(edges, columns[role]), words, word_end, _TAB)
-        words[word_end - 1] = _NEWLINE
-        label_end = _copy(data, _field(edges, columns[_RELATION]), labels, label_end, _NEWLINE)
+            word_end = _copy(wide, _field(breaks, row, columns[role]), wide_words, word_end)
+            words[uint64(word_end - 1)] = _NEWLINE if role == _FEATS else _TAB
+        label_end = _copy(wide, _field(breaks, row, columns[_RELATION]), wide_labels, label_end)
+        labels[uint64(label_end - 1)] = _NEWLINE
         tokens += 1
         word_starts[tokens], label_starts[tokens] = word_end, label_end
-    starts[lines] = at
     return (
         *(starts, kinds, ids, heads, spaces),
-        *(words[:word_end], word_starts[: tokens + 1]),
-        *(labels[:label_end], label_starts[: tokens + 1]),
+        *(words, word_starts[: tokens + 1]),
+        *(labels, label_starts[: tokens + 1]),
     )
 
 
 @njit
-def _field(edges: np.ndarray, column: int) -> Span:
-    return (edges[uint64(column)] + 1, edges[uint64(column + 1)]) if column >= 0 else (0, 0)
+def _find_breaks(data: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where the tabs and newlines are, after a first break at -1, and which breaks end a line."""
+    breaks, count = np.empty(len(data), np.int32), 1
+    breaks[0] = -1
+    # Storing always and counting sometimes leaves the processor no branch to guess.
+    for at in range(len(data) - PADDING):
+        breaks[uint64(count)] = at
+        count += uint64(int64(data[uint64(at)]) - _TAB) <= uint64(_NEWLINE - _TAB)
+    line_breaks, lines = np.zeros(count + 1, np.int32), 1
+    for place in range(1, count):
+        line_breaks[uint64(lines)] = place
+        lines += data[uint64(breaks[uint64(place)])] == _NEWLINE
+    return breaks, line_breaks[:lines]
 
 
-@njit
-def _copy(data: np.ndarray, span: Span, into: np.ndarray, at: int, separator: int) -> int:
-    source = span[0]
-    # A `for` loop would be vectorised, which costs more than it saves on a few bytes.
-    while source < span[1] and data[uint64(source)] != _NEWLINE:
-        into[uint64(at)] = data[uint64(source)]
-        source, at = source + 1, at + 1
-    into[uint64(at)] = separator
-    return at + 1
+@inner
+def _field(breaks: np.ndarray, row: int, column: int) -> Span:
+    if column < 0:
+        return 0, 0
+    return breaks[uint64(row + column)] + 1, int64(breaks[uint64(row + column + 1)])
 
 
-@njit
+@inner
+def _copy(wide: np.ndarray, span: Span, into: np.ndarray, at: int) -> int:
+    """Copy a field and some bytes after it. Gives the place after the field and one separator."""
+    start, length = span[0], span[1] - span[0]
+    into[uint64(at)], into[uint64(at + 8)] = wide[uint64(start)], wide[uint64(start + 8)]
+    done = 16
+    while done < length:
+        into[uint64(at + done)] = wide[uint64(start + done)]
+        done += 8
+    return at + length + 1
+
+
+@inner
 def _identifier(data: np.ndarray, start: int, end: int) -> tuple[Line, int, int]:
     """Reads `3`, the range `3-4` or the empty node `3.1`."""
     first, stop = _number(data, start, end)
@@ -160,7 +191,7 @@ def _identifier(data: np.ndarray, start: int, end: int) -> tuple[Line, int, int]
     return (Line.RANGE if data[stop] == _DASH else Line.OTHER), first, second
 
 
-@njit
+@inner
 def _head(data: np.ndarray, span: Span) -> tuple[Line, int]:
     start, end = span
     head, stop = _number(data, start, end)
@@ -169,7 +200,7 @@ def _head(data: np.ndarray, span: Span) -> tuple[Line, int]:
     return Line.BAD_HEAD, 0
 
 
-@njit
+@inner
 def _space_follows(data: np.ndarray, span: Span) -> bool:
     at, last = span[0], span[1] - len(_NO_SPACE)
     while at <= last and not _has(data, at, _NO_SPACE):
@@ -177,7 +208,7 @@ def _space_follows(data: np.ndarray, span: Span) -> bool:
     return at > last
 
 
-@njit
+@inner
 def _number(data: np.ndarray, start: int, end: int) -> tuple[int, int]:
     """The digits at `start` as a number, and where they stop."""
     value, at = 0, start
@@ -187,7 +218,7 @@ def _number(data: np.ndarray, start: int, end: int) -> tuple[int, int]:
     return (value if at > start else _NOT_A_NUMBER), at
 
 
-@njit
+@inner
 def _has(data: np.ndarray, at: int, text: tuple[int, ...]) -> bool:
     same = True
     for i in range(len(text)):
@@ -195,14 +226,7 @@ def _has(data: np.ndarray, at: int, text: tuple[int, ...]) -> bool:
     return same
 
 
-@njit
-def _is_blank(data: np.ndarray, start: int, end: int) -> bool:
-    while start < end and data[start] in (_SPACE, _TAB, _RETURN):
-        start += 1
-    return start >= end
-
-
-@njit
+@inner
 def _comment(data: np.ndarray, start: int, end: int) -> Line:
     start += 1
     while data[start] == _SPACE:
@@ -212,8 +236,8 @@ def _comment(data: np.ndarray, start: int, end: int) -> Line:
     return Line.DOCUMENT if opens else Line.OTHER
 
 
-@njit
-def _tag(data: np.ndarray, start: int, end: int) -> Line:
+@inner
+def _tag(data: np.ndarray, start: int) -> Line:
     closing = data[start + 1] == _SLASH
     first = at = start + 1 + closing
     name = 0
@@ -229,83 +253,3 @@ def _tag(data: np.ndarray, start: int, end: int) -> Line:
     if name in _PARAGRAPH_TAGS:
         return Line.PARAGRAPH
     return Line.GLUE if name in _GLUE_TAGS else Line.OTHER
-
-
-@njit(cache=True, nogil=True)
-def find_sentences(
-    kinds: np.ndarray,
-    ids: np.ndarray,
-    heads: np.ndarray,
-    spaces: np.ndarray,
-    numbered: bool,
-    marked: bool,
-) -> tuple[np.ndarray, ...]:
-    """Group lines into sentences. `marked` says that tags, and nothing else, end them.
-
-    Gives each token's line and head offset, then each sentence's first token and its first
-    faulty line, or -1. Faults found here are written to `kinds`, and glue to `spaces`.
-    """
-    token_lines, offsets = np.empty(len(kinds), np.int32), np.zeros(len(kinds), np.int16)
-    starts, faults = np.zeros(len(kinds) + 1, np.int32), np.empty(len(kinds), np.int32)
-    visits = np.zeros(len(kinds), np.int32)
-    tokens, sentences, fault, ended = 0, 0, -1, False
-    for line in range(len(kinds) + 1):
-        kind = kinds[line] if line < len(kinds) else Line.SENTENCE.value
-        first = starts[sentences]
-        is_token = kind <= Line.FINAL.value
-        if is_token and numbered:
-            boundary = ids[line] == 1 and tokens > first
-        elif is_token:
-            boundary = ended and not marked and tokens > first and spaces[token_lines[tokens - 1]]
-        elif kind == Line.BLANK.value or kind == Line.PARAGRAPH.value:
-            boundary = not marked
-        else:
-            boundary = kind == Line.SENTENCE.value or kind == Line.DOCUMENT.value
-        if boundary and (tokens > first or fault >= 0):
-            if fault < 0:
-                fault = _link(token_lines, first, tokens, kinds, heads, offsets, visits)
-            faults[sentences] = fault
-            sentences += 1
-            starts[sentences] = first = tokens
-            fault, ended = -1, False
-        if is_token:
-            ended |= kind == Line.FINAL.value
-            token_lines[tokens] = line
-            tokens += 1
-            if numbered and ids[line] != tokens - first:
-                kinds[line] = kind = Line.ORDER.value
-            elif tokens - first > MAX_SENTENCE_TOKENS:
-                kinds[line] = kind = Line.LONG_SENTENCE.value
-        elif kind == Line.GLUE.value and tokens > first:
-            spaces[token_lines[tokens - 1]] = False
-        if kind >= Line.COLUMNS.value and fault < 0:
-            fault = line
-    return token_lines[:tokens], offsets[:tokens], starts[: sentences + 1], faults[:sentences]
-
-
-@njit
-def _link(
-    lines: np.ndarray,
-    first: int,
-    end: int,
-    kinds: np.ndarray,
-    heads: np.ndarray,
-    offsets: np.ndarray,
-    visits: np.ndarray,
-) -> int:
-    """Fill in one sentence's head offsets. Gives the line that keeps it from being a forest."""
-    for token in range(first, end):
-        head = heads[lines[token]]
-        if head > end - first or head == token - first + 1:
-            kinds[lines[token]] = (Line.OUTSIDE if head > end - first else Line.CYCLE).value
-            return lines[token]
-        offsets[token] = first + head - 1 - token if head else 0
-    for token in range(first, end):
-        at = np.int64(token)
-        while not visits[at]:
-            visits[at] = token + 1
-            at += offsets[at]
-        if visits[at] == token + 1 and offsets[at]:
-            kinds[lines[at]] = Line.CYCLE.value
-            return lines[at]
-    return -1

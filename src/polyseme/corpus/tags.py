@@ -15,7 +15,7 @@ NOUN, PROPN = POS.index("NOUN"), POS.index("PROPN")
 Patterns = tuple[tuple[str, str], ...]
 
 # Penn and TreeTagger, CLAWS 5 and 7 with Susanne, STTS, and EAGLES. The first match wins. They can
-# share one table because they hardly clash: only PRP, a preposition in CLAWS 5, is read as Penn's.
+# share one table because they hardly clash: only CLAWS 5's PRP and PRF come out as pronouns.
 _BUILT_IN: Patterns = (
     ("PROPN", r"NNPS?|NPS?|NP[012].*|NE|PNOUN|np.*"),
     ("NOUN", r"NN.*|ND1|NP[DM].*|NC.*|nc.*|n"),
@@ -23,7 +23,7 @@ _BUILT_IN: Patterns = (
     ("VERB", r"V[BVHD].*|vm.*|v"),
     ("ADJ", r"JJ.*|AJ[0CS]|ADJ[AD]|ORD|a[qo].*|a"),
     ("PRON", r"PRP\$?|PP.*|WP\$?|PN.*|EX0?|DPS|APPG.*|P(DS|IS|RELS|WS|RF)|p[0dinprtx].*|p"),
-    ("ADP", r"IN|I[IOFW].*|PRF|APP[RO].*|APZR|sp.*|s"),
+    ("ADP", r"IN|I[IOFW].*|APP[RO].*|APZR|sp.*|s"),
     ("DET", r"[PW]?DT[0Q]?|AT.*|D[ABD].*|ART|P(D|I|ID|OS|REL|W)AT|d[adeinpt].*|d"),
     ("ADV", r"W?RB[RS]?|AV[0Q]|R[AEGLRT].*|P(RO|W)?AV|r[gn]|r"),
     ("PART", r"TO0?|POS|RP.*|AVP|XX0?|G[EG]|PTK.*|PRT"),

@@ -2,10 +2,17 @@
 
 import numpy as np
 from numba import njit, uint64
+from numpy.lib.stride_tricks import as_strided
 
-from polyseme.corpus.arrays import NEWLINE
-
+PADDING = 16  # spare bytes after packed strings, which are read and written eight bytes at a time
 _FIRST_SLOTS = 1 << 12
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+@njit
+def eight_at_a_time(data: np.ndarray) -> np.ndarray:
+    """A view whose item `i` is the eight bytes from `i` on."""
+    return as_strided(data[:8].view(np.uint64), (len(data) - 7,), (1,))
 
 
 class Vocabulary:
@@ -23,11 +30,11 @@ class Vocabulary:
 
     def add(self, packed: np.ndarray, starts: np.ndarray) -> np.ndarray:
         ids = np.empty(len(starts) - 1, np.int32)
+        if len(packed) < starts[-1] + PADDING or not packed.flags.writeable:
+            packed = _grown(packed, len(packed) + PADDING)
         used = len(self.packed)
         if used + len(packed) > len(self._text):
             self._text = _grown(self.packed, 2 * used + len(packed))
-        packed = packed.view()
-        packed.flags.writeable = False  # one compiled signature serves every caller
         done = 0
         while True:
             done, self.size = _intern(
@@ -58,20 +65,30 @@ def _intern(
 ) -> tuple[int, int]:
     """Go on from string `done` until the table is half full. A slot is a hash and an id + 1."""
     mask = uint64(len(slots) - 1)
+    source, stored = eight_at_a_time(packed), eight_at_a_time(text)
+    eight = uint64(8)
     for row in range(done, len(ids)):
         start, length = uint64(starts[row]), uint64(starts[row + 1] - starts[row])
-        code = uint64(NEWLINE)
-        for i in range(length):
-            code = (code ^ uint64(packed[start + i])) * uint64(0x9E3779B97F4A7C15)
+        whole = (length - uint64(1)) & ~uint64(7)
+        spare = eight * (
+            whole + eight - length
+        )  # bits of the last eight bytes that are not its own
+        tail = source[start + whole] << spare
+        code, i = tail * _MIXER, uint64(0)
+        while i < whole:
+            code = (code ^ code >> uint64(29) ^ source[start + i]) * _MIXER
+            i += eight
+        code = (code ^ code >> uint64(32)) * _MIXER
         code >>= uint64(32)
         slot = code & mask
         while slots[slot]:
             if slots[slot] >> uint64(32) == code:
-                known = uint64(text_starts[(slots[slot] & uint64(0xFFFFFFFF)) - uint64(1)])
-                i = uint64(0)
-                while i < length and text[known + i] == packed[start + i]:
-                    i += uint64(1)
-                if i == length:
+                number = (slots[slot] & uint64(0xFFFFFFFF)) - uint64(1)
+                known, i = uint64(text_starts[number]), uint64(0)
+                while i < whole and stored[known + i] == source[start + i]:
+                    i += eight
+                # A string's only newline is its last byte, so equal bytes mean equal lengths.
+                if i == whole and stored[known + i] << spare == tail:
                     break
             slot = (slot + uint64(1)) & mask
         if not slots[slot]:

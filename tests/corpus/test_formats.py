@@ -1,0 +1,136 @@
+import pytest
+from corpus.samples import column, index_of, refusal, sentences, texts
+
+from polyseme.corpus.indexing import build_index
+from polyseme.errors import PolysemeError
+from polyseme.executor import Executor
+
+VERTICAL = """\
+<text id="a&amp;b?x=1&y">
+<s>
+Lambs\tlamb\tNNS
+<\t<\tSYM
+grazed\t<unknown>\tVVD
+<g/>
+.\t.\tSENT
+</s>
+<s n="2">
+#\t#\t#
+<crule>\t-\tNN
+</s>
+</text>
+"""
+BNC = """\
+<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE bncDoc SYSTEM "{dtd}">
+<bncDoc xml:id="A00"><teiHeader><title>Not text</title></teiHeader><wtext>
+<!-- <s><w c5="NN1" hw="ghost">ghost</w></s> -->
+<s n="1"><w c5="NN2" hw="lamb" pos="SUBST">Lambs </w><mw c5="PRP"><w c5="PRP" hw="in">in </w></mw>\
+<w c5="NP0" hw="wales">Wales</w><c c5="PUN">, </c><w c5="NN1-VVB" hw="r&amp;d">R&amp;D</w></s>
+</wtext></bncDoc>
+"""
+
+
+def test_a_vertical_file_shows_how_it_was_understood(tmp_path, caplog):
+    caplog.set_level("INFO")
+    index = index_of(tmp_path, VERTICAL, "corpus.vrt", columns="word, lemma, tag")
+    assert texts(index) == ["Lambs < grazed.", "# <crule>"]
+    assert column(index, "key") == ["lamb", "<", "grazed", ".", "#", "<crule>"]
+    assert sentences(index)[0]["name"] == "a&b?x=1&y"
+    assert ["Lambs", "lamb", "NNS", "NOUN"] in map(str.split, caplog.text.splitlines())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        VERTICAL.replace("\n", "\r\n"),
+        '\ufeff<?xml version="1.0"?>\n<!DOCTYPE c SYSTEM "c.dtd">\n' + VERTICAL.rstrip(),
+        VERTICAL.replace("<g/>", "<!-- </s>\n<s>\nghost\tghost\tNN\n-->\n<g/>"),
+        VERTICAL.replace("<s>", "<!-- <s> --><s>"),
+        VERTICAL.replace("<s>", "  <s>").replace("</s>", "\t</s>"),
+        VERTICAL.replace("</s>\n<s", "</s><s"),
+        VERTICAL.replace("<s>\n", "").replace("</s>\n", "").replace('<s n="2">\n', ""),
+    ],
+)
+@pytest.mark.parametrize("shard_tokens", [1, 1000])
+def test_untidy_vertical_files_give_the_same(tmp_path, content, shard_tokens):
+    index = index_of(tmp_path, content, "corpus.vrt", shard_tokens=shard_tokens)
+    assert sentences(index) == sentences(index_of(tmp_path, VERTICAL, "corpus.vrt"))
+
+
+def test_sentences_without_tags_end_after_a_full_stop_and_what_is_glued_to_it(tmp_path):
+    content = 'Go\tVB\n<g/>\n!\t.\n<g/>\n"\t"\nLambs\tNNS\n<p>\nEwes\tNNS\n.\t.\nRams\tNNS\n'
+    for size in (1, 1000):
+        index = index_of(tmp_path, content, "corpus.vert", shard_tokens=size)
+        assert texts(index) == ['Go!"', "Lambs", "Ewes .", "Rams"]
+
+
+def test_a_lempos_column_loses_its_suffix(tmp_path):
+    index = index_of(tmp_path, "Lambs\tNNS\tlamb-n\ngrazed\tVVD\tgraze-v\n", "corpus.vert")
+    assert column(index, "key") == ["lamb", "graze"]
+
+
+def test_columns_that_cannot_be_told_must_be_named(tmp_path):
+    content = "1\tNNS\tLambs\tlamb\n2\tVVD\tgrazed\tgraze\n"
+    assert "--columns" in refusal(tmp_path, content, "corpus.vert")
+    index = index_of(tmp_path, content, "corpus.tsv", columns="id,tag,word,lemma")
+    assert column(index, "key") == ["lamb", "graze"]
+    assert "check --columns" in refusal(tmp_path, content, "c.vert", columns="_,word,tag,lemma")
+    with pytest.raises(PolysemeError, match="'lemmma' is not one of"):
+        index_of(tmp_path, content, "corpus.vert", columns="word,lemmma")
+
+
+def test_faults_in_a_vertical_file(tmp_path):
+    assert "line 3: 2 tab" in refusal(tmp_path, VERTICAL.replace("\tlamb", ""), "corpus.vrt")
+    assert "not closed" in refusal(tmp_path, VERTICAL.replace("<g/>", "<!-- x"), "corpus.vrt")
+
+
+def test_bnc_xml_is_read_without_its_comments_or_its_dtd(tmp_path):
+    dtd = tmp_path / "bnc.dtd"
+    dtd.write_text("This is no DTD, so reading it would fail.")
+    index = index_of(tmp_path, BNC.format(dtd=dtd.as_uri()), "A00.xml")
+    assert texts(index) == ["Lambs in Wales, R&D"]
+    assert column(index, "key") == ["lamb", "in", "Wales", ",", "r&d"]
+    assert column(index, "pos") == ["NOUN", "ADP", "PROPN", "PUNCT", "NOUN"]
+
+
+def test_xml_entities_are_never_expanded(tmp_path):
+    secret = tmp_path / "secret"
+    secret.write_text("secret")
+    for definition in (f'SYSTEM "{secret.as_uri()}"', '"lol"'):
+        content = f'<!DOCTYPE d [<!ENTITY x {definition}>]><d><s><w c5="NN1">&x;</w></s></d>'
+        assert "&x; is not expanded" in refusal(tmp_path, content, "corpus.xml")
+    assert "&pound;" in refusal(tmp_path, BNC.replace("R&amp;D", "&pound;"), "corpus.xml")
+
+
+def test_faults_in_xml(tmp_path):
+    assert "line 5: not well-formed" in refusal(tmp_path, BNC.replace("</mw>", ""), "corpus.xml")
+    assert "nested" in refusal(tmp_path, "<a>" * 5000, "corpus.xml")
+    assert "no tokens" in refusal(tmp_path, "<html><p>Lambs</p></html>", "corpus.xml")
+
+
+@pytest.mark.parametrize(
+    ("name", "tokens", "nouns", "parsed", "start"),
+    [
+        ("pukwac_6col.vert", 9_239, ["hooligan", "passion"], True, "Hooligans , unbridled"),
+        ("dewac_3col.vrt", 12_946, ["Nikita", "episodenführer"], False, "Nikita ( La Femme"),
+        ("susanne_sketchengine.vert", 10_701, ["Fulton", "jury"], False, "The Fulton County"),
+        ("bnc_FX8.xml", 151, ["doctor", "week"], False, "Ah there we are"),
+        ("conllx_de_universal.conll", 4_611, ["Manasse", "parfümeur"], True, "Manasse ist ein"),
+        ("conllx_es_conll2007.conll", 3_746, ["reserva", "Rusia"], True, "Las reservas de"),
+        ("conll2009_en.conll", 40, ["economy", "point"], True, "The economy 's"),
+    ],
+)
+def test_files_from_other_tools(tmp_path, shared, name, tokens, nouns, parsed, start):
+    path, encoding = shared / "formats" / name, "latin-1" if "dewac" in name else "utf-8"
+    whole, cut = (
+        build_index(
+            path, tmp_path / str(n), encoding=encoding, shard_tokens=n, executor=Executor(1)
+        )
+        for n in (100_000, 900)
+    )
+    assert (whole.tokens, whole.parsed) == (tokens, parsed)
+    assert set(nouns) <= set(whole.lemmas.filter(whole.lemmas["noun_count"] > 0)["lemma"])
+    assert column(whole, "pos").count("X") < 0.05 * tokens
+    assert texts(whole)[0].startswith(start)
+    assert sentences(cut) == sentences(whole)
