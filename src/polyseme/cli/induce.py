@@ -127,11 +127,12 @@ def rename(
     sense: Annotated[str, Argument(help="The sense's present name, such as c0.")],
     name: Annotated[str, Argument(help="Its new name.")],
     output: Copy = None,
+    overwrite: Overwrite = False,
     format: Format = "table",
 ) -> None:
     """Give a sense the name that `tag` will print."""
     renamed = _load(tagger).rename({sense: name})
-    renamed.save(output or tagger, overwrite=output is None)
+    renamed.save(output or tagger, overwrite=overwrite or output is None)
     _show(renamed, format)
 
 
@@ -141,11 +142,12 @@ def merge(
     names: Annotated[list[str], Argument(metavar="SENSE...", help="The senses to join.")],
     name: Annotated[str | None, Option(help="The result's name. Default: the first's.")] = None,
     output: Copy = None,
+    overwrite: Overwrite = False,
     format: Format = "table",
 ) -> None:
     """Join several senses into one."""
     merged = _load(tagger).merge(names, name)
-    merged.save(output or tagger, overwrite=output is None)
+    merged.save(output or tagger, overwrite=overwrite or output is None)
     _show(merged, format)
 
 

@@ -24,7 +24,7 @@ from polyseme.evaluation.gold import GoldMention, read_dot_type_gold
 from polyseme.evaluation.senses_runs import KS, Run, run_method
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import LITERAL, METONYMIC, UNDERSPECIFIED
-from polyseme.readings.induction.induce import as_class, check_sample
+from polyseme.readings.induction.induce import as_class, check_encoder, check_sample
 from polyseme.readings.induction.method import ClustererName, ContextsName, Method
 from polyseme.tables import Row, Table
 
@@ -32,6 +32,7 @@ LABELS = (LITERAL, METONYMIC, UNDERSPECIFIED)
 # The defaults of the methods other than the paper's were chosen on the even rows.
 ROWS = {"all": slice(None), "odd": slice(1, None, 2)}
 SIGNIFICANT = 0.05
+_NOT_NEURAL: tuple[ContextsName, ...] = ("paper", "window", "syntax")
 _RESAMPLES = 1000
 _SETTING = ("rows", "method", "clusterer", "k")
 
@@ -217,7 +218,8 @@ def evaluate_senses(
     check_sample(sample, max(KS))
     labelled = read_dot_type_gold(gold)
     index = index if isinstance(index, Index) else Index.open(index)
-    kinds = methods or ("paper", "window", "syntax")[: 2 + index.parsed]
+    kinds = methods or _NOT_NEURAL[: None if index.parsed else -1]
+    check_encoder(encoder, kinds)
     clusterers = list(dict.fromkeys(clusterers or ("kmeans", "spectral")))
     executor, numbers = executor or Executor(), list(range(seed, seed + seeds))
     chosen = [Method(index, kind, encoder, executor=executor) for kind in dict.fromkeys(kinds)]

@@ -125,7 +125,7 @@ def _scores(report: Report, result: SenseEvaluation) -> None:
 
 
 def _clusters(report: Report, result: SenseEvaluation) -> None:
-    published = [
+    published: list[Row] = [
         {"method": "published", "dot_type": name, "cluster": cluster, "frequent": words.split()}
         | dict(zip(LABELS, paper.CONFUSION[name][cluster], strict=True))
         for name in paper.CONFUSION

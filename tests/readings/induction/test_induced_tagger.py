@@ -25,9 +25,9 @@ def test_the_summary(induced):
     assert (kitchen["mentions"], kitchen["share"]) == (60, pytest.approx(60 / 190))
     assert {"object of roast", "~ with garlic"} <= set(kitchen["distinctive"])
     assert kitchen["frequent"][0] == "bare singular" not in kitchen["distinctive"]
-    examples = [row for row in induced.examples(3) if row["sense"] == "c1"]
+    examples = [row for row in induced.examples(3) if row["sense"] == "c0"]
     assert {row["text"][row["start"] : row["end"]] for row in examples} == set(MEMBERS)
-    assert {row["source"] for row in examples} == {"kitchen"}
+    assert {row["source"] for row in examples} == {"farm"}
     shares = [row["share"] for row in induced.members() if row["member"] == "lamb"]
     assert sum(shares) == pytest.approx(1)
 

@@ -42,9 +42,9 @@ class Bags:
             for row, context in enumerate(self.contexts)
             for other in replacements(context)
         ]
-        where = tuple(np.array(cells, np.int32).reshape(-1, 2).T)
+        old, new = np.array(cells, np.int32).reshape(-1, 2).T
         shape = len(self.contexts), len(columns)
-        mapping = sparse.csr_array((np.ones(len(cells), np.float32), where), shape=shape)
+        mapping = sparse.csr_array((np.ones(len(cells), np.float32), (old, new)), shape=shape)
         return Bags(self.counts @ mapping, list(columns))
 
 

@@ -133,14 +133,20 @@ def check_sample(sample: int | None, k: int) -> None:
         raise PolysemeError(f"The sample must have from k = {k} to {MAX_SAMPLE:,} mentions.")
 
 
-def _check(k: int, sample: int | None, paper: bool, contexts: object, encoder: object) -> None:
+def check_encoder(encoder: str | None, contexts: Iterable[str | None]) -> None:
+    if encoder and "masked" not in contexts:
+        raise PolysemeError("--encoder is for --contexts masked.")
+
+
+def _check(
+    k: int, sample: int | None, paper: bool, contexts: str | None, encoder: str | None
+) -> None:
     if not 2 <= k <= MAX_K:
         raise PolysemeError(f"k must be from 2 to {MAX_K}, not {k}.")
     check_sample(sample, k)
     if paper and contexts not in (None, "window"):
         raise PolysemeError(f"--paper uses a window, so it does not go with {contexts} contexts.")
-    if encoder and contexts != "masked":
-        raise PolysemeError("--encoder is for --contexts masked.")
+    check_encoder(encoder, [contexts])
 
 
 def _is_stored(name: str) -> bool:

@@ -1,6 +1,5 @@
 """From a class of nouns to its mentions' vectors, by the paper's set-up or a better one."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -79,7 +78,7 @@ class Method:
 
     @cached_property
     def _preferences(self) -> CorpusPreferences:
-        kinds: Sequence = [DEPENDENCIES, POSITIONS] if self.contexts == "syntax" else [POSITIONS]
+        kinds = [DEPENDENCIES, POSITIONS] if self.contexts == "syntax" else [POSITIONS]
         return CorpusPreferences.learn(self.index, kinds, self.executor)
 
     @property

@@ -76,7 +76,7 @@ class Spectral:
 
 def _non_negative(vectors: Vectors) -> Vectors:
     """Positive and negative parts in columns of their own, so that no similarity is below 0."""
-    if sparse.issparse(vectors):
+    if not isinstance(vectors, np.ndarray):
         return sparse.hstack([vectors.maximum(0), (-vectors).maximum(0)], format="csr")
     both = np.hstack([vectors, -vectors])
     return np.maximum(both, 0, out=both)

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ from polyseme.space.weighting import log_likelihood
 from polyseme.storage import read_manifest, saving
 from polyseme.tables import Row, Table, tidy
 
-_LOADERS = {
+_LOADERS: dict[str, Callable[[Path, dict[str, Any]], Representation]] = {
     "random_indexing": RandomIndexing.load,
     "preferences": Preferences.load,
     "masked": Masked.load,

@@ -10,13 +10,13 @@ Vectors = Any
 
 
 def dense(matrix: Vectors) -> np.ndarray:
-    return matrix.toarray() if sparse.issparse(matrix) else matrix
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
 
 def squared_lengths(vectors: Vectors) -> np.ndarray:
-    if sparse.issparse(vectors):
-        return vectors.power(2).sum(axis=1)
-    return np.einsum("ij,ij->i", vectors, vectors)
+    if isinstance(vectors, np.ndarray):
+        return np.einsum("ij,ij->i", vectors, vectors)
+    return (vectors * vectors).sum(axis=1)
 
 
 def unit(vectors: Vectors) -> Vectors:
