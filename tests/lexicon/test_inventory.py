@@ -35,13 +35,8 @@ def test_the_anchor_rule_with_two_parents_a_cycle_and_an_orphan():
 
 def test_names_are_kept_apart_from_common_nouns(corelex):
     assert len(corelex.senses.codes) == 39
-    assert types(corelex, "carp", "Paris", "peter", "Peter", "dna") == [
-        "anm-fod",
-        "hum-log-plt-psy",
-        "prt",
-        "hum",
-        "chm",
-    ]
+    assert types(corelex, "carp", "Turkey", "peter") == ["anm-fod", "log", "prt"]
+    assert types(corelex, "dna") == types(corelex, "DNA") == ["chm"]
 
 
 def test_the_papers_examples_get_their_pair(corelex, shared):
@@ -81,11 +76,13 @@ def as_lmf(table):
             f'<SynsetRelation relType="{kind}" target="x-{to}"/>' for to in sense["hypernyms"]
         )
         synsets[sense["synset"]] = (
-            f'<Synset id="x-{sense["synset"]}" ili="" partOfSpeech="n" lexfile="noun.{sense["lexfile"]}">'
+            f'<Synset id="x-{sense["synset"]}" ili="" partOfSpeech="n" '
+            f'lexfile="noun.{sense["lexfile"]}">'
             f"<Definition>{escape(sense['gloss'])}</Definition>{links}</Synset>\n"
         )
     words = (
-        f'<LexicalEntry id="w{number}"><Lemma writtenForm={quoteattr(lemma)} partOfSpeech="n"/>{"".join(senses)}</LexicalEntry>\n'
+        f'<LexicalEntry id="w{number}"><Lemma writtenForm={quoteattr(lemma)} partOfSpeech="n"/>'
+        f"{''.join(senses)}</LexicalEntry>\n"
         for number, (lemma, senses) in enumerate(entries.items())
     )
     return (
@@ -115,7 +112,8 @@ def test_a_small_lmf_file_is_anchored_through_the_interlingual_index(shared):
 
 
 def test_an_omw_file_takes_either_set_of_classes(tmp_path):
-    rows = "# made up\n02412440-n\tspa:lemma\tcordero\n07667151-n\tlemma\tcordero\n00001740-v\tlemma\trespirar\n"
+    rows = "# made up\n02412440-n\tspa:lemma\tcordero\n07667151-n\tlemma\tcordero\n"
+    rows += "00001740-v\tlemma\trespirar\n"
     (tmp_path / "wn.tab.gz").write_bytes(gzip.compress(rows.encode()))
     assert types(load_inventory(tmp_path / "wn.tab.gz"), "cordero", "respirar") == ["anm-fod", ""]
     assert types(load_inventory(tmp_path / "wn.tab.gz", classes="lexnames"), "cordero") == [

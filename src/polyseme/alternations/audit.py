@@ -1,4 +1,4 @@
-"""Finds the senses that an inventory lacks, by learning what its listed regular senses look like."""
+"""Finds senses that an inventory lacks, by learning what its listed regular senses look like."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence

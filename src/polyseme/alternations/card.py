@@ -55,10 +55,10 @@ def summarize(tokens: int, nouns: Sequence[str], known: NDArray[np.bool_], logit
 def model_card(manifest: Mapping[str, Any], credit: str) -> str:
     inputs, settings, summary = (manifest[part] for part in ("inputs", "settings", "summary"))
     facts = {
-        "Corpus": f"{inputs['tokens']:,} tokens, {'parsed' if settings['parsed'] else 'not parsed'}",
+        "Corpus": f"{inputs['tokens']:,} tokens, {'' if settings['parsed'] else 'not '}parsed",
         "Sources": ", ".join(inputs["sources"]),
         "Inventory": f"{inputs['inventory']}, {len(manifest['senses'])} meta senses",
-        "Nouns": f"{summary['nouns']:,}, of which {summary['common_nouns']:,} are one-word common nouns",
+        "Nouns": f"{summary['nouns']:,} ({summary['common_nouns']:,} one-word common nouns)",
         "Learned from": "listed one-sense nouns" if settings["monosemous"] else "listed nouns",
         "Pretrained models": ", ".join(settings["pretrained"]) or "none",
         "First guess right on held-out nouns": f"{summary['accuracy']:.1%} "

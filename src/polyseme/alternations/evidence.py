@@ -73,6 +73,6 @@ def _best_contexts(
         selected[noun, sense] = (merit > 0).sum() / (len(merit) + 1)
         for _ in range(min(CONTEXTS_PER_SENSE, (merit > 0).sum())):
             best = merit.argmax()
-            rows[used] = noun, sense, contexts[begin + best], int(mentions[begin + best])
+            rows[used] = noun, sense, np.int64(contexts[begin + best]), int(mentions[begin + best])
             merit[best], used = 0, used + 1
     return rows[:used], selected

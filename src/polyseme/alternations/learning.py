@@ -34,7 +34,7 @@ def held_out_logits(
     fold = groups % FOLDS
     if len(labelled) < MIN_TRAINING_NOUNS or len(set(fold[labelled])) < 2:
         raise PolysemeError(
-            f"The inventory lists only {len(labelled)} of the corpus's frequent nouns, and learning "
+            f"The inventory lists only {len(labelled)} of the frequent nouns, and learning "
             f"needs {MIN_TRAINING_NOUNS}. Add text, lower --min-count, or give an --inventory in "
             "the corpus's language."
         )

@@ -33,7 +33,7 @@ def require_noun(model: Model, word: str) -> str:
 
 
 def find_listed(model: Model, words: Sequence[str]) -> list[str | None]:
-    """Like `find_noun`, but if common nouns are capitalised in a list, its capitals mean nothing."""
+    """Like `find_noun`, but in a list that capitalises common nouns, capitals mean nothing."""
     found = [find_noun(model, word) for word in words]
     capitalised = all(word[:1].isupper() for word in words)
     if capitalised and 2 * sum(noun.islower() for noun in found if noun) >= len(words):

@@ -118,7 +118,7 @@ def gaps(
     index: options.OptionalIndex = None,
     format: options.Format = "table",
 ) -> None:
-    """Senses that the corpus supports and the wordnet lacks. CSV and JSONL give all the evidence."""
+    """Senses that the corpus supports and the wordnet lacks. CSV and JSONL give all evidence."""
     from polyseme.alternations.gaps import find_gaps
 
     table = find_gaps(

@@ -53,7 +53,8 @@ def _sense_lines(sense: Row) -> Iterator[str]:
     if "bundled" in sense:
         other = "lacks the noun" if sense["bundled"] is None else f"{sense['bundled']:.2f}"
         status += f"; bundled model {other}"
-    yield f"\n  {typer.style(name.ljust(28), bold=True)} {sense['probability']:.2f} {bar:·<{_BAR}} {status}"
+    name = typer.style(name.ljust(28), bold=True)
+    yield f"\n  {name} {sense['probability']:.2f} {bar:·<{_BAR}} {status}"
     for synset in sense["synsets"][:_GLOSSES]:
         yield _field("wordnet", synset["gloss"] or synset["synset"])
     if sense["evidence"]:

@@ -86,8 +86,8 @@ def evaluate_alternations(
     _add_replication(report, result)
     report.heading("Beyond the paper")
     report.paragraph(
-        "map is the paper's task, vocabulary_map ranks every frequent listed noun, and hidden_first "
-        "finds a two-sense noun's second type from its first. CAM learns from one-sense nouns only; "
+        "map is the paper's task, vocabulary_map ranks all frequent listed nouns, and hidden_first "
+        "finds a two-sense noun's second type from its first. CAM learns from one-sense nouns, "
         "learned scorers from other nouns' entries. Held-out lemmas played no part in tuning."
     )
     report.table("scorers", headline)

@@ -65,7 +65,7 @@ def hidden_type(protocol: Protocol, scorer: LearnedScorer) -> Row:
 def ablations(
     index: Index, protocol: Protocol, inventory: Inventory, executor: Executor | None = None
 ) -> Iterator[tuple[str, LearnedScorer]]:
-    """The scorer refitted with no pretrained model: in the paper's setting, by parts, and on noise."""
+    """The scorer refitted without pretraining: in the paper's setting, by parts, and on noise."""
     vocabulary = protocol.vocabulary
     nouns, known = vocabulary.nouns, vocabulary.known
     counted = count_spaces(index, features.contexts_for(index), nouns, executor=executor)

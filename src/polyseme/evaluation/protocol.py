@@ -90,7 +90,7 @@ class Protocol:
         )
 
     def vocabulary_precision(self, scorer: Scorer) -> Floats:
-        """Average precision among all frequent listed nouns, where any with both senses is right."""
+        """Average precision among all frequent listed nouns, where any with both senses counts."""
         known, senses = self.vocabulary.known[self.pool], self.vocabulary.senses
         return np.array(
             [

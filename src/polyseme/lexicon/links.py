@@ -58,7 +58,7 @@ class Linker:
                     self._parallels[pattern].add(pair)
 
     def links(self, noun: str, senses: Sequence[Sense]) -> Mapping[tuple[str, str], str]:
-        """For each pair of the noun's meta senses, the closest tie between senses that have them."""
+        """For each pair of the noun's meta senses, the closest tie between senses with them."""
         codes = sorted({code for sense in senses for code in sense.types})
         return {pair: self._link(noun, senses, *pair) for pair in combinations(codes, 2)}
 

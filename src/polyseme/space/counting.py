@@ -136,7 +136,7 @@ def _count_cells(
 def _walks(
     hits: Hits, relations: Sequence[str], kinds: Sequence[Contexts], shard: Shard
 ) -> Iterator[tuple[int, Integers, Integers, Integers]]:
-    """Yield (kind, nouns, contexts, contexts per noun). Kinds that differ by a mask share a walk."""
+    """Yield (kind, nouns, contexts, contexts per noun). The paper's kinds share one walk."""
     tokens = tokens_of(shard, relations)
     for begin in range(0, len(hits.noun), _MENTIONS_AT_ONCE):
         rows, first, last = (column[begin : begin + _MENTIONS_AT_ONCE] for column in hits)

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from threading import Lock
 from typing import NamedTuple
 
@@ -54,8 +55,7 @@ class Tally:
         step = _PART_SIZE // _FENCE_STEP
         bounds = [0, *np.unique(fences[step::step]).tolist(), np.iinfo(np.int64).max]
         with self._file:
-            ranges = zip(bounds, bounds[1:], strict=False)
-            yield from Executor(jobs).map(self._total, ranges)
+            yield from Executor(jobs).map(self._total, pairwise(bounds))
 
     def most_frequent(self, limit: int, jobs: int | None) -> Integers:
         """Keys by falling count. Ties go to the lower key, whatever the shards were."""
