@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from polyseme.space import vectors as space
+
 # A NumPy array or a SciPy CSR array of shape (mentions, dimensions).
 Vectors = Any
 
@@ -21,8 +23,7 @@ def squared_lengths(vectors: Vectors) -> np.ndarray:
 
 def unit(vectors: Vectors) -> Vectors:
     """Rows scaled to length 1. A row of zeros stays as it is."""
-    lengths = np.sqrt(squared_lengths(vectors))
-    return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ vectors
+    return space.unit(vectors) if isinstance(vectors, np.ndarray) else space.unit_rows(vectors)
 
 
 def membership(labels: np.ndarray, k: int) -> Vectors:
