@@ -197,12 +197,12 @@ def _load(name: str, dtype: Any) -> tuple[Any, Any]:
         except OSError:
             log.info("Downloading %s, which is needed only once.", name)
             tokenizer, model = load(offline=False)
-    except (OSError, ValueError) as error:
+    except Exception as error:  # the hub, the tokenizer and the weights each have their own
         raise PolysemeError(
             f"Cannot load the encoder {name}. Check its name and your connection to "
             "huggingface.co: it is downloaded once. Offline, give the folder of a copy made "
             "elsewhere with --encoder, or tag with --fast, which needs no download. "
-            f"The cause: {str(error).splitlines()[0]}"
+            f"The cause: {next(iter(str(error).splitlines()), repr(error))}"
         ) from error
     backend = tokenizer.backend_tokenizer
     backend.no_truncation()

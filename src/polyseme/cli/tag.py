@@ -43,6 +43,7 @@ def tag(
         Literal["text", "jsonl", "csv"] | None,
         Option("--input", help="What the files hold. Default: by their name or first line."),
     ] = None,
+    encoding: Annotated[str, Option(help="The files' character encoding.")] = "utf-8",
     encoder: EncoderCopy = None,
     format: Format = "table",
 ) -> None:
@@ -56,7 +57,7 @@ def tag(
     from polyseme.readings.tagging import tag_files
 
     taggers = choose_taggers(dot_type, tagger, fast=fast, encoder=encoder)
-    emit_tagged(tag_files(files or ["-"], taggers, layout), format)
+    emit_tagged(tag_files(files or ["-"], taggers, layout, encoding), format)
 
 
 @app.command()
@@ -156,7 +157,7 @@ def distill(
     tagger: Annotated[Path, Argument(help="A folder made by `train` or `induce`.")],
     index: IndexOption,
     output: Output,
-    mentions: Annotated[int, Option(min=50, help="How many mentions to learn from.")] = 8000,
+    mentions: Annotated[int, Option(min=50, help="How many mentions to learn from.")] = 6000,
     seed: Seed = 0,
     overwrite: Overwrite = False,
 ) -> None:

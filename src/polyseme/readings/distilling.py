@@ -10,20 +10,25 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import minimize
+from sklearn.preprocessing import normalize
 
 from polyseme.corpus.index import Index
+from polyseme.encoder import load_encoder
 from polyseme.errors import PolysemeError, StrPath
-from polyseme.readings.fast import FastTagger, features
+from polyseme.readings.fast import FastTagger
 from polyseme.readings.finding import MentionFinder
-from polyseme.readings.loading import load_tagger
+from polyseme.readings.loading import bundled_words, load_tagger
 from polyseme.readings.mentions import Mention
+from polyseme.readings.neural import NeuralTagger
+from polyseme.readings.surface import VECTOR_SCALE, WordVectors, look_up, numbered, surface
 from polyseme.readings.tagger import Tagger, softmax
 
 log = logging.getLogger(__name__)
 
-MENTIONS = 8000
+MENTIONS = 6000
 MIN_MENTIONS = 50
-PENALTY = 1.0
+PENALTY = 3.0
+WORDS, DIMENSIONS = 16_000, 64
 _SHORTEST_SENTENCE = 25  # characters; headings and table cells teach nothing
 
 
@@ -33,9 +38,13 @@ def distill(
     *,
     mentions: int = MENTIONS,
     examples: Sequence[Mention] = (),
+    words: WordVectors | None = None,
     seed: int = 0,
 ) -> FastTagger:
-    """A fast tagger that imitates `teacher` on a sample of the index, and on any `examples`."""
+    """A fast tagger that imitates `teacher` on a sample of the index, and on any `examples`.
+
+    The word vectors come from the teacher's encoder. If it has none, they are the bundled ones.
+    """
     teacher = load_tagger(teacher) if isinstance(teacher, str | PathLike) else teacher
     index = index if isinstance(index, Index) else Index.open(index)
     sample = sample_by_spelling(index, MentionFinder(teacher.dot_type.members), mentions, seed)
@@ -46,9 +55,12 @@ def distill(
         )
     log.info("Tagging %d mentions of %s to learn from.", len(sample), teacher.dot_type.name)
     lessons = [*sample, *examples]
-    names, weights = fit(lessons, teacher.probabilities(lessons))
+    if words is None and isinstance(teacher, NeuralTagger):
+        words = word_vectors(index, teacher.encoding.encoder)
+    words = words or bundled_words()
+    names, weights = _fit(lessons, teacher.probabilities(lessons), words)
     training = {"mentions": len(sample), "sources": index.sources, "seed": seed}
-    return FastTagger(teacher.dot_type, names, weights, training, teacher.readings)
+    return FastTagger(teacher.dot_type, names, words, weights, training, teacher.readings)
 
 
 def sample_by_spelling(index: Index, finder: MentionFinder, size: int, seed: int) -> list[Mention]:
@@ -81,26 +93,43 @@ def sample_by_spelling(index: Index, finder: MentionFinder, size: int, seed: int
     return list(dict.fromkeys(mention for _, mention in sorted(ranked)))[:size]
 
 
-def fit(
-    mentions: Sequence[Mention], targets: NDArray[np.floating]
+def word_vectors(index: Index, encoder: str) -> WordVectors:
+    """The main components of the encoder's input embeddings, for the index's commonest words."""
+    counts = pl.DataFrame(schema={"form": pl.String, "count": pl.Int64})
+    for shard in index.shards:
+        own = shard.words.select(pl.col("form").str.to_lowercase())
+        own = own.with_columns(count=np.bincount(shard.word, minlength=len(own)))
+        counts = pl.concat([counts, own]).group_by("form").sum()
+    words = counts.sort("count", "form", descending=[True, False])["form"][:WORDS].to_list()
+    vectors = normalize(load_encoder(encoder).token_vectors([f" {word}" for word in words]))
+    vectors -= vectors.mean(axis=0)
+    axes = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -DIMENSIONS:]
+    return WordVectors(
+        tuple(words), (normalize(vectors @ axes) * VECTOR_SCALE).round().astype("i1")
+    )
+
+
+def _fit(
+    mentions: Sequence[Mention], targets: NDArray[np.floating], words: WordVectors
 ) -> tuple[tuple[str, ...], NDArray[np.float16]]:
     """Logistic regression on whole probability vectors, which teach more than labels do."""
-    seen = [features(mention) for mention in mentions]
-    counts = Counter(feature for row in seen for feature in row)
-    names = tuple(sorted(feature for feature, count in counts.items() if count > 1))
-    column = {name: number for number, name in enumerate(names)}
-    cells = [(row, column[f]) for row, own in enumerate(seen) for f in own if f in column]
-    shape = len(seen), len(names)
-    design = sparse.csr_array((np.ones(len(cells)), tuple(np.transpose(cells))), shape)
+    surfaces = list(map(surface, mentions))
+    counts = Counter(feature for seen in surfaces for feature in seen.features)
+    names = tuple(sorted(feature for feature, count in counts.items() if count > 2))
+    columns = look_up(numbered(names), [seen.features for seen in surfaces])
+    rows = np.repeat(np.arange(len(columns)), columns.shape[1])
+    present = sparse.csr_array((np.ones(len(rows)), (rows, columns.ravel())))[:, 1:]
+    pooled = words.pooled(surfaces).astype(np.float64)
 
     def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         weights = flat.reshape(-1, targets.shape[1])
-        slopes = weights[:-1]
-        predicted = softmax(design @ slopes + weights[-1])
+        slopes, bias = weights[:-1], weights[-1]
+        predicted = softmax(present @ slopes[: len(names)] + pooled @ slopes[len(names) :] + bias)
         error = predicted - targets
         value = -(targets * np.log(predicted + 1e-300)).sum() + PENALTY * (slopes**2).sum() / 2
-        return value, np.vstack([design.T @ error + PENALTY * slopes, error.sum(axis=0)]).ravel()
+        gradient = np.vstack([present.T @ error, pooled.T @ error]) + PENALTY * slopes
+        return value, np.vstack([gradient, error.sum(axis=0)]).ravel()
 
-    start = np.zeros((len(names) + 1) * targets.shape[1])
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200}).x
+    start = np.zeros((len(names) + pooled.shape[1] + 1) * targets.shape[1])
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 100}).x
     return names, best.reshape(-1, targets.shape[1]).astype(np.float16)

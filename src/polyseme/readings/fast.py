@@ -1,10 +1,8 @@
 """The fast tagger: a linear model on the words around a mention. It needs only NumPy."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -14,87 +12,76 @@ from numpy.typing import NDArray
 from polyseme.errors import StrPath
 from polyseme.lexicon.dot_types import READINGS, DotType
 from polyseme.readings.mentions import Mention
-from polyseme.readings.tagger import describe, described, softmax
+from polyseme.readings.surface import (
+    WordVectors,
+    below_zeros,
+    look_up,
+    numbered,
+    packed,
+    surface,
+    unpacked,
+)
+from polyseme.readings.tagger import describe, described, in_batches, softmax
 from polyseme.storage import saving
 
-WINDOW = 8
-_REACH = 12 * WINDOW
-_TOKEN = re.compile(r"\w+|'s\b|[^\w\s]")
-_EDGE = ["|"] * 3
-
-
-def features(mention: Mention) -> list[str]:
-    """What the model sees of a mention. Saved taggers depend on these exact strings."""
-    text, start, end = mention
-    noun = " ".join(text[start:end].split())
-    before = _tokens(text[max(0, start - _REACH) : start])[: -WINDOW - 1 : -1]
-    after = _tokens(text[end : end + _REACH])[:WINDOW]
-    left, right = list(map(str.lower, before)), list(map(str.lower, after))
-    l1, l2, l3, *_ = left + _EDGE
-    r1, r2, r3, *_ = right + _EDGE
-    word = noun.lower()
-    neighbours = (before[0] if before else "|", noun, after[0] if after else "|")
-    capitals = "".join(["A" if w[:1].isupper() else "a" for w in neighbours])
-    return [
-        *(f"noun {word}", f"ending {word[-1:]}", f"capitals {capitals} {l1 == '|'}"),
-        *(f"l1 {l1}", f"l2 {l2}", f"l3 {l3}", f"r1 {r1}", f"r2 {r2}", f"r3 {r3}"),
-        *(f"l2l1 {l2} {l1}", f"l1r1 {l1} {r1}", f"r1r2 {r1} {r2}"),
-        *(f"l1n {l1} {word}", f"nr1 {word} {r1}"),
-        *(f"l1end {l1[-2:]}", f"r1end {r1[-2:]}", f"r2end {r2[-2:]}"),
-        *[f"near {w[:5]}" for w in left[:3] + right[:3]],
-        *[f"far {w[:5]}" for w in left + right],
-    ]
-
-
-def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text.replace("’", "'"))
+WORDS_FILE = "words.npz"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FastTagger:
-    """What `distill` gives. `weights` has a row for each of `features`, and then the bias."""
+    """What `distill` gives.
+
+    `weights` has a column for each reading. Its rows are for the `features`, then for the pooled
+    `words`, and last the bias.
+    """
 
     dot_type: DotType
     features: tuple[str, ...]
+    words: WordVectors
     weights: NDArray[np.float16]
     training: Mapping[str, Any]
     readings: tuple[str, ...] = READINGS
 
     @cached_property
     def _rows(self) -> dict[str, int]:
-        return {feature: row for row, feature in enumerate(self.features, 1)}
+        return numbered(self.features)
 
     @cached_property
     def _table(self) -> NDArray[np.float32]:
-        """The weights below a row of zeros, which stands for every unknown feature."""
-        return np.pad(self.weights[:-1].astype(np.float32), ((1, 0), (0, 0)))
+        return below_zeros(self.weights)
 
     def probabilities(self, mentions: Sequence[Mention]) -> NDArray[np.float64]:
         """Shape (mentions, readings)."""
-        if not mentions:
-            return np.empty((0, len(self.readings)))
-        seen = [features(mention) for mention in mentions]
-        rows = np.fromiter(map(self._rows.get, chain.from_iterable(seen), repeat(0)), np.intp)
-        starts = np.cumsum([0, *map(len, seen[:-1])])
-        return softmax(np.add.reduceat(self._table[rows], starts) + self.weights[-1])
+        return in_batches(self._probabilities, mentions, len(self.readings))
 
-    def save(self, folder: StrPath, *, overwrite: bool = False) -> None:
+    def _probabilities(self, mentions: Sequence[Mention]) -> NDArray[np.float64]:
+        surfaces = list(map(surface, mentions))
+        rows = look_up(self._rows, [seen.features for seen in surfaces])
+        slopes, bias = self._table[len(self.features) + 1 : -1], self._table[-1]
+        # einsum, as BLAS would start threads that cost more than this small product does.
+        meanings = np.einsum("md,rd->mr", self.words.pooled(surfaces), slopes.T.copy())
+        return softmax(self._table[rows].sum(axis=1) + meanings + bias)
+
+    def save(self, folder: StrPath, *, overwrite: bool = False, words: bool = True) -> None:
+        """Without `words` the word vectors are left out, as the bundled taggers share theirs."""
         manifest = {
             "method": "fast",
             "dot_type": describe(self.dot_type),
             "readings": self.readings,
             "training": self.training,
         }
-        listed = np.frombuffer("\n".join(self.features).encode(), np.uint8)
         with saving(folder, "tagger", manifest, overwrite=overwrite) as draft:
-            np.savez_compressed(draft / "model.npz", features=listed, weights=self.weights)
+            arrays = {"features": packed(self.features), "weights": self.weights}
+            np.savez_compressed(draft / "model.npz", allow_pickle=False, **arrays)
+            if words:
+                self.words.save(draft / WORDS_FILE)
 
     @classmethod
-    def load(cls, folder: Path, manifest: Mapping[str, Any]) -> "FastTagger":
+    def load(cls, folder: Path, manifest: Mapping[str, Any], words: WordVectors) -> "FastTagger":
         with np.load(folder / "model.npz") as arrays:
-            listed, weights = arrays["features"].tobytes().decode(), arrays["weights"]
+            features, weights = unpacked(arrays["features"]), arrays["weights"]
         dot_type, readings = described(manifest["dot_type"]), tuple(manifest["readings"])
-        return cls(dot_type, tuple(listed.split("\n")), weights, manifest["training"], readings)
+        return cls(dot_type, features, words, weights, manifest["training"], readings)
 
     def __repr__(self) -> str:
         return f"<FastTagger for {self.dot_type.name} with {len(self.features):,} features>"

@@ -1,6 +1,8 @@
 """Files of marked mentions, and files of running text."""
 
+import codecs
 import json
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -8,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.readings.mentions import Mention, mention_in
-from polyseme.tables import Row, read_lines, read_table
+from polyseme.tables import Row, read_lines
 
 Layout = Literal["text", "jsonl", "csv"]
 
@@ -23,9 +25,15 @@ class MarkedRow(NamedTuple):
     mention: Mention
 
 
-def open_input(path: StrPath, layout: Layout | None) -> tuple[Layout, Iterator[str]]:
+def open_input(
+    path: StrPath, layout: Layout | None, encoding: str = "utf-8"
+) -> tuple[Layout, Iterator[str]]:
     """A file's layout and lines. Its name tells the layout, or else its first line does."""
-    suffix, lines = Path(path).suffix.lower(), read_lines(path)
+    try:
+        codecs.lookup(encoding)
+    except LookupError:
+        raise PolysemeError(f"{encoding!r} is not an encoding; try utf-8 or cp1252") from None
+    suffix, lines = Path(path).suffix.lower(), read_lines(path, encoding)
     if layout or suffix in TABLE_SUFFIXES + JSONL_SUFFIXES:
         return layout or ("csv" if suffix in TABLE_SUFFIXES else "jsonl"), lines
     opening = []
@@ -33,8 +41,16 @@ def open_input(path: StrPath, layout: Layout | None) -> tuple[Layout, Iterator[s
         opening.append(line)
         if line.strip():
             break
-    is_json = "".join("".join(opening[-1:])[:80].split()).startswith('{"')
-    return "jsonl" if is_json else "text", chain(opening, lines)
+    first = "".join(opening[-1:])[:1000].lower()
+    if {"text", "start", "end"} <= {cell.strip('" \r\n') for cell in re.split("[\t;,]", first)}:
+        if not Path(path).is_file():
+            raise InputError(shown_name(path), "this looks like a table; say so with --input csv")
+        return "csv", lines
+    return "jsonl" if re.match(r'\s*\{\s*"', first) else "text", chain(opening, lines)
+
+
+def shown_name(path: StrPath) -> str:
+    return "standard input" if str(path) == "-" else str(path)
 
 
 def json_rows(path: StrPath, lines: Iterable[str]) -> Iterator[tuple[int, Row]]:
@@ -51,10 +67,6 @@ def json_rows(path: StrPath, lines: Iterable[str]) -> Iterator[tuple[int, Row]]:
         if not isinstance(row, dict):
             raise InputError(path, 'each line must be an object such as {"text": ...}', number)
         yield number, row
-
-
-def table_rows(path: StrPath) -> Iterator[tuple[int, Row]]:
-    return read_table(path, ["text"], aliases=COLUMN_ALIASES)
 
 
 def marked_rows(path: StrPath, rows: Iterable[tuple[int, Row]]) -> Iterator[MarkedRow]:

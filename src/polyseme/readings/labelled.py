@@ -108,6 +108,8 @@ def read_labelled(path: StrPath) -> Labelled:
 
 
 def _rows(path: StrPath) -> Iterator[tuple[int, Row]]:
+    if not Path(path).is_file():
+        raise InputError(path, "there is no file of this name")
     layout, lines = open_input(path, None)
     if layout == "jsonl":
         return json_rows(path, lines)

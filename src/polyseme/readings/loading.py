@@ -4,10 +4,13 @@ from functools import cache
 from pathlib import Path
 
 from polyseme.errors import InputError, StrPath
-from polyseme.readings.fast import FastTagger
+from polyseme.readings.fast import WORDS_FILE, FastTagger
 from polyseme.readings.neural import NeuralTagger
+from polyseme.readings.surface import WordVectors
 from polyseme.readings.tagger import Tagger
 from polyseme.storage import BUNDLED, MANIFEST, read_manifest
+
+BUNDLED_WORDS = BUNDLED / "taggers" / "fast" / WORDS_FILE
 
 
 def load_tagger(folder: StrPath) -> Tagger:
@@ -21,13 +24,22 @@ def load_tagger(folder: StrPath) -> Tagger:
     if method not in ("neural", "fast"):
         raise InputError(folder, f"unknown tagging method {method!r}; try a newer polyseme")
     try:
-        return (NeuralTagger if method == "neural" else FastTagger).load(folder, manifest)
+        if method == "neural":
+            return NeuralTagger.load(folder, manifest)
+        own = WORDS_FILE in manifest["files"]
+        words = WordVectors.load(folder / WORDS_FILE) if own else bundled_words()
+        return FastTagger.load(folder, manifest, words)
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(folder / MANIFEST, f"damaged manifest ({error!r})") from error
 
 
 def bundled_folder(name: str, fast: bool) -> Path:
     return BUNDLED / "taggers" / ("fast" if fast else "neural") / name
+
+
+@cache
+def bundled_words() -> WordVectors:
+    return WordVectors.load(BUNDLED_WORDS)
 
 
 @cache

@@ -12,11 +12,9 @@ from polyseme.encoder import View, load_encoder
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.lexicon.dot_types import READINGS, DotType
 from polyseme.readings.mentions import Mention
-from polyseme.readings.tagger import describe, described, softmax
+from polyseme.readings.tagger import describe, described, in_batches, softmax
 from polyseme.storage import saving
 from polyseme.tables import Table
-
-_MENTIONS_AT_ONCE = 4096
 
 
 class Encoding(NamedTuple):
@@ -42,11 +40,9 @@ class NeuralTagger:
 
     def probabilities(self, mentions: Sequence[Mention]) -> NDArray[np.float64]:
         """Shape (mentions, readings)."""
-        parts = [
-            self.classify(self.encoding.vectors(mentions[first : first + _MENTIONS_AT_ONCE]))
-            for first in range(0, len(mentions), _MENTIONS_AT_ONCE)
-        ]
-        return np.vstack([np.empty((0, len(self.readings))), *parts])
+        return in_batches(
+            lambda batch: self.classify(self.encoding.vectors(batch)), mentions, len(self.readings)
+        )
 
     def classify(self, vectors: NDArray[np.float32]) -> NDArray[np.float64]:
         if vectors.shape[1] != len(self.weights) - 1:

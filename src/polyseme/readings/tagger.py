@@ -1,6 +1,6 @@
 """What every tagger offers, whether it was trained on examples or induced from a corpus."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from polyseme.lexicon.dot_types import DotType
 from polyseme.readings.mentions import Mention
+
+MENTIONS_AT_ONCE = 4096
 
 
 class Tagger(Protocol):
@@ -22,6 +24,17 @@ class Tagger(Protocol):
 
     def probabilities(self, mentions: Sequence[Mention]) -> NDArray[np.floating]:
         """Shape (mentions, readings). Each row sums to 1 and depends on its mention alone."""
+
+
+def in_batches(
+    probabilities: Callable[[Sequence[Mention]], NDArray[np.float64]],
+    mentions: Sequence[Mention],
+    readings: int,
+) -> NDArray[np.float64]:
+    """Keeps the vectors of only so many mentions in memory."""
+    starts = range(0, len(mentions), MENTIONS_AT_ONCE)
+    parts = [probabilities(mentions[start : start + MENTIONS_AT_ONCE]) for start in starts]
+    return np.vstack([np.empty((0, readings)), *parts])
 
 
 def softmax(scores: NDArray[np.floating]) -> NDArray[np.float64]:

@@ -9,13 +9,19 @@ from typing import Any
 
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.readings.choosing import Taggers, Verdict, choose_taggers
-from polyseme.readings.files import Layout, json_rows, marked_rows, open_input, table_rows
+from polyseme.readings.files import (
+    COLUMN_ALIASES,
+    Layout,
+    json_rows,
+    marked_rows,
+    open_input,
+    shown_name,
+)
 from polyseme.readings.mentions import Mention, mention_in
-from polyseme.readings.tagger import Tagger
-from polyseme.tables import Row, Table
+from polyseme.readings.tagger import MENTIONS_AT_ONCE, Tagger
+from polyseme.tables import Row, Table, read_table
 
 VERDICT_COLUMNS = ("noun", "dot_type", "reading", "reading_name", "probabilities")
-MENTIONS_AT_ONCE = 4096
 CHARACTERS_AT_ONCE = 20_000_000
 
 Marked = Mention | tuple[str, int, int] | Mapping[str, Any] | str
@@ -51,7 +57,10 @@ def tag(
 
 
 def tag_files(
-    paths: Sequence[StrPath], taggers: Taggers, layout: Layout | None = None
+    paths: Sequence[StrPath],
+    taggers: Taggers,
+    layout: Layout | None = None,
+    encoding: str = "utf-8",
 ) -> Iterator[list[Pending]]:
     """Stream the files' tagged rows, each with its mention, a few at first and then thousands.
 
@@ -60,17 +69,22 @@ def tag_files(
     for path in paths:
         if str(path) != "-" and (Path(path).is_dir() or not Path(path).exists()):
             raise InputError(path, "there is no file of this name")
-    pending = (item for path in paths for item in _in_file(path, taggers, layout))
+    pending = (item for path in paths for item in _in_file(path, taggers, layout, encoding))
     typed = "-" in map(str, paths) and sys.stdin.isatty()
     return _tagged(pending, taggers, 1, growth=1 if typed else 8)
 
 
-def _in_file(path: StrPath, taggers: Taggers, layout: Layout | None) -> Iterator[Pending]:
-    layout, lines = open_input(path, layout)
+def _in_file(
+    path: StrPath, taggers: Taggers, layout: Layout | None, encoding: str
+) -> Iterator[Pending]:
+    layout, lines = open_input(path, layout, encoding)
     if layout == "text":
         return (({"file": str(path)} | row, mention) for row, mention in _found(lines, taggers))
-    rows = json_rows(path, lines) if layout == "jsonl" else table_rows(path)
-    return ((marked.row, marked.mention) for marked in marked_rows(path, rows))
+    if layout == "jsonl":
+        rows = json_rows(shown_name(path), lines)
+    else:
+        rows = read_table(path, ["text"], aliases=COLUMN_ALIASES, encoding=encoding)
+    return ((marked.row, marked.mention) for marked in marked_rows(shown_name(path), rows))
 
 
 def _given(marked: Marked, number: int) -> Pending:

@@ -35,8 +35,8 @@ log = logging.getLogger(__name__)
 # The mask asks what else could stand here; the noun beside it keeps what the word itself brings.
 EXAMPLE_VIEW = View("{noun} (or even {mask})", window=16)
 NEUTRAL_TEMPLATE = "{mask} ({noun})"
-# Written examples show the rare readings far more often than real text does.
-WRITTEN_LOG_PRIOR = (0.0, 0.0, -1.5, 0.0)
+# Real text has fewer underspecified mentions than written examples do, and subtler metonymies.
+WRITTEN_LOG_PRIOR = (0.0, 0.25, -1.3, 0.0)
 MIN_CROSS_VALIDATED = 200
 MAX_MENTIONS = 30_000
 FOLDS = 5

@@ -1,0 +1,50 @@
+import spacy
+from spacy.tokens import DocBin
+
+TEXT = "The United States agreed to sign the treaty. She was born in Zalog. Roast the lamb."
+
+
+def pipeline(**config):
+    nlp = spacy.blank("en")
+    names = {"The United States": "GPE", "Zalog": "GPE", "University of Chicago": "ORG"}
+    patterns = [{"pattern": name, "label": label} for name, label in names.items()]
+    nlp.add_pipe("entity_ruler").add_patterns(patterns)
+    nlp.add_pipe("polyseme", config={"fast": True, **config})
+    return nlp
+
+
+def test_tokens_and_entities_get_readings_and_keep_their_labels():
+    doc = pipeline()(TEXT)
+    assert [(e.text, e.label_, e._.reading) for e in doc.ents] == [
+        ("The United States", "GPE", "metonymic"),
+        ("Zalog", "GPE", "literal"),
+    ]
+    assert [t.text for t in doc if t._.reading] == ["United", "States", "Zalog", "lamb"]
+    lamb = doc.spans["polyseme"][-1]
+    assert (lamb._.dot_type, lamb._.reading_name) == ("animeat", "meat")
+    assert lamb._.reading_probabilities["metonymic"] > 0.5
+
+
+def test_an_entity_does_not_take_the_reading_of_a_word_inside_it():
+    doc = pipeline(dot_type="locorg")("He left the University of Chicago and ate lamb.")
+    assert doc.ents[0]._.reading is None
+    assert [span.text for span in doc.spans["polyseme"]] == ["Chicago"]
+
+
+def test_batches_saved_pipelines_and_saved_docs_agree(tmp_path):
+    nlp = pipeline()
+    nlp.to_disk(tmp_path)
+    docs = list(spacy.load(tmp_path).pipe(["", TEXT, "Nothing here."], batch_size=2))
+    stored = DocBin().from_bytes(DocBin(docs=docs, store_user_data=True).to_bytes())
+    empty, doc, plain = stored.get_docs(nlp.vocab)
+    assert [t._.reading for t in doc] == [t._.reading for t in nlp(TEXT)]
+    assert len(empty.spans["polyseme"]) == len(plain.spans["polyseme"]) == 0
+
+
+def test_after_a_trained_recogniser(english):
+    nlp = spacy.load(english)
+    before = [(e.text, e.label_) for e in nlp(TEXT).ents]
+    nlp.add_pipe("polyseme", config={"fast": True})
+    doc = nlp(TEXT)
+    assert [(e.text, e.label_) for e in doc.ents] == before
+    assert doc.ents[0]._.reading == "metonymic"

@@ -1,0 +1,168 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from polyseme.errors import PolysemeError
+from polyseme.lexicon.dot_types import READINGS, built_in_names, load_dot_type
+from polyseme.readings.labelled import read_labelled
+from polyseme.readings.loading import bundled_tagger
+from polyseme.readings.tagging import tag
+
+# None of these is among the examples that the taggers learned from.
+UNSEEN = {
+    "Several [goats] were grazing on the hillside.": ("animeat", "animal"),
+    "Add the chopped [chicken] and simmer in the sauce.": ("animeat", "meat"),
+    "They live in a village in northern [Portugal].": ("locorg", "location"),
+    "[Portugal] agreed to sign the treaty.": ("locorg", "organization"),
+    "She drank two [glasses] of wine.": ("contcont", "content"),
+    "You [can] see it from here.": ("contcont", "other"),
+    "He ran through the [door].": ("objaper", "aperture"),
+}
+
+
+def jsonl(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("fast", [False, True])
+def test_readings_of_clear_cases(fast):
+    rows = tag(list(UNSEEN), fast=fast)
+    assert [(row["dot_type"], row["reading_name"]) for row in rows] == list(UNSEEN.values())
+    for row in rows:
+        assert tuple(row["probabilities"]) == READINGS
+        assert sum(row["probabilities"].values()) == pytest.approx(1, abs=1e-3)
+
+
+def test_the_context_picks_among_a_nouns_dot_types():
+    rows = tag("Turkey rejected the proposal. Turkey is best roasted with herbs.")
+    assert rows.column("dot_type") == ["locorg", "animeat"]
+
+
+def test_what_is_not_of_the_dot_type_is_other():
+    rows = tag("Did you book the tickets? It ends in the letter Z. The vessel left the harbour.")
+    assert rows.column("reading") == ["other"] * 3
+
+
+def test_a_co_predication_is_underspecified():
+    assert tag("Norway is snowy and liberal.")[0]["reading"] == "underspecified"
+
+
+def test_marked_nouns_that_are_on_no_list():
+    place, thing = tag(["She was born in [Zalog].", "A [carburettor] broke."], fast=True)
+    assert (place["dot_type"], place["reading"]) == ("locorg", "literal")
+    assert (thing["dot_type"], thing["reading"]) == (None, "other")
+    assert tag(["Fry the [zander]."], "animeat", fast=True)[0]["dot_type"] == "animeat"
+
+
+@pytest.mark.parametrize("fast", [False, True])
+def test_probabilities_do_not_depend_on_the_rest_of_the_input(fast):
+    def table(rows):
+        return np.array([list(row["probabilities"].values()) for row in rows])
+
+    others = read_labelled("animeat").mentions[:40]
+    together = table(tag([*UNSEEN, *others], fast=fast))[: len(UNSEEN)]
+    alone = table(tag([sentence], fast=fast)[0] for sentence in UNSEEN)
+    running = " ".join(UNSEEN).replace("[", "").replace("]", "")
+    np.testing.assert_allclose(together, alone, atol=0.01)
+    np.testing.assert_allclose(table(tag(running, fast=fast)), alone, atol=0.01)
+
+
+@pytest.mark.parametrize("fast", [False, True])
+def test_a_mention_at_the_end_of_a_megabyte_with_a_mask_token(fast):
+    text = "and so on " * 100_000 + "<mask> 😀 we dined on roast lamb"
+    for rows in (tag(text, fast=fast), tag([(text, len(text) - 4, len(text))], fast=fast)):
+        assert [(row["end"], row["reading_name"]) for row in rows] == [(len(text), "meat")]
+
+
+@pytest.mark.parametrize("name", built_in_names())
+def test_the_bundled_taggers_were_built_from_the_present_files(name):
+    dot_type = load_dot_type(name)
+    counts = {reading: len(sentences) for reading, sentences in dot_type.examples.items()}
+    assert bundled_tagger(name, False).training["mentions"] == counts
+    fast = bundled_tagger(name, True)
+    assert fast.dot_type.members == dot_type.members
+    assert not [source for source in fast.training["sources"] if source.startswith("oanc")]
+
+
+def test_marked_rows_come_back_in_order_with_their_keys(cli):
+    rows = [
+        {"id": n, "text": "😀 é\r\nroast lamb", "start": 11, "end": 15, "reading": "mine"}
+        for n in range(30)
+    ]
+    done = cli("tag", "--fast", "--format", "jsonl", input="\n".join(map(json.dumps, rows)))
+    found = jsonl(done)
+    assert [row["id"] for row in found] == list(range(30))
+    assert {(r["text"], r["noun"], r["given_reading"], r["reading"]) for r in found} == {
+        (rows[0]["text"], "lamb", "mine", "metonymic")
+    }
+
+
+def test_a_spreadsheet_in_and_out(cli, tmp_path):
+    text = "My data\r\n\r\nNote;Text;Start;End\r\n=1+1;Roast the lamb, then rest it;10,0;14\r\n"
+    (tmp_path / "rows.csv").write_bytes(text.encode("utf-8-sig"))
+    done = cli("tag", "--fast", tmp_path / "rows.csv", "--format", "csv")
+    (row,) = csv.DictReader(io.StringIO(done.stdout))
+    assert (row["Note"], row["noun"], row["reading_name"]) == ("'=1+1", "lamb", "meat")
+    assert float(row["p_metonymic"]) > 0.5
+
+
+def test_running_text_has_offsets_into_its_file(cli, tmp_path):
+    text = "Café 😀\r\n\r\nFrom São Paulo to \x1b[31m New York.\r\n"
+    (tmp_path / "a.txt").write_bytes(text.encode())
+    rows = jsonl(cli("tag", "--fast", tmp_path / "a.txt", "--format", "jsonl"))
+    assert [(text[r["start"] : r["end"]], r["line"]) for r in rows] == [
+        ("São Paulo", 3),
+        ("New York", 3),
+    ]
+    shown = cli("tag", "--fast", tmp_path / "a.txt").stdout
+    assert "[New York]" in shown
+    assert "\x1b" not in shown
+
+
+def test_output_begins_before_the_input_ends():
+    command = [sys.executable, "-m", "polyseme", "tag", "--fast"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
+        print("We ate roast lamb.", file=run.stdin, flush=True)
+        assert "[lamb]" in run.stdout.readline()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"text": "lamb", "start": 2, "end": 9}', "mark nothing in a text of 4"),
+        ('{"text": "lamb", "start": -1, "end": 2}', "mark nothing"),
+        ('{"text": "lamb", "start": true, "end": 2}', '"start" must be a whole number'),
+        ('{"text": "a  b", "start": 1, "end": 3}', "only white space"),
+        ('{"text": "lamb"}', "square brackets"),
+        ('{"text": "\\ud83d [lamb]"}', "surrogates"),
+        ('{"text": "lamb",', "not one JSON object"),
+    ],
+)
+def test_a_bad_row_is_named(cli, line, cause):
+    done = cli("tag", "--fast", input=f'{{"text": "[lamb]"}}\n\n{line}\n', status=1)
+    assert "standard input, line 3" in done.stderr
+    assert cause in done.stderr
+
+
+def test_a_piped_table_is_not_taken_for_running_text(cli):
+    table = "text,start,end\nroast lamb and duck,6,10\n"
+    assert "--input csv" in cli("tag", "--fast", input=table, status=1).stderr
+    assert cli("tag", "--fast", "--input", "csv", input=table).stdout.count("\n") == 1
+
+
+def test_an_unknown_dot_type_lists_the_known():
+    with pytest.raises(PolysemeError, match="choose from animeat"):
+        tag("lamb", "meat", fast=True)
+
+
+def test_fast_needs_neither_pytorch_nor_spacy():
+    code = (
+        "import sys; from polyseme.readings.tagging import tag; assert tag('lamb', fast=True);"
+        "assert not {'torch', 'transformers', 'spacy', 'sklearn'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

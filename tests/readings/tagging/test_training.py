@@ -1,0 +1,106 @@
+import json
+import random
+
+import numpy as np
+import pytest
+
+from polyseme.errors import InputError, PolysemeError
+from polyseme.readings.distilling import distill
+from polyseme.readings.labelled import read_labelled
+from polyseme.readings.loading import bundled_tagger, load_tagger
+from polyseme.readings.mentions import Mention
+from polyseme.readings.tagging import tag
+from polyseme.readings.training import train
+
+TIMBER = """reading,text
+tree,An old [oak] stood in the field.
+tree,[Pines] grow on the ridge.
+tree,The storm blew down a [maple].
+tree,Birds nest in the [pine].
+wood,The table is made of [oak].
+wood,They laid a floor of polished [maple].
+wood,The shelves are solid [pine].
+wood,He carved a bowl from [oak].
+"""
+
+
+@pytest.fixture
+def timber(tmp_path):
+    (tmp_path / "timber.csv").write_text(TIMBER)
+    return tmp_path / "timber.csv"
+
+
+def test_a_few_examples_carry_over_to_other_nouns(timber, tmp_path):
+    tagger = train(timber, literal="tree", metonymic="wood")
+    assert tagger.dot_type.members == ("oak", "maple", "pine")
+    tagger.save(tmp_path / "tagger")
+    marked = ["A tall [birch] shaded the path.", "The cabinet is built of [walnut]."]
+    rows = tag(marked, tagger=tmp_path / "tagger")
+    assert rows.column("reading_name") == ["tree", "wood"]
+    assert rows.column("probabilities") == tag(marked, tagger=tagger).column("probabilities")
+    assert rows[0]["probabilities"]["other"] == 0
+    assert "stood in the field" not in (tmp_path / "tagger" / "manifest.json").read_text()
+
+
+def test_a_labelled_set_is_cross_validated(tiny_encoder, tmp_path):
+    draw = random.Random(0)
+
+    def row(label):
+        noun = draw.choice(["lamb", "duck"] if label else ["goat", "field"])
+        left = " ".join(draw.choices(["the", "a", "we", "in", "of"], k=4))
+        return {"text": f"{left} [{noun}] was", "label": label}
+
+    rows = [row(number % 2) for number in range(260)]
+    (tmp_path / "set.jsonl").write_text("\n".join(map(json.dumps, rows[:220])))
+    tagger = train(tmp_path / "set.jsonl", encoder=tiny_encoder)
+    assert tagger.summary()[0]["cross_validated_accuracy"] > 0.95
+    verdicts = tagger.probabilities([Mention.from_brackets(row["text"]) for row in rows[220:]])
+    assert verdicts.argmax(axis=1).tolist() == [row["label"] for row in rows[220:]]
+
+
+def test_a_table_as_a_spreadsheet_saves_it(timber, tmp_path):
+    lines = ["Trees", "", "Sentence;Label;Note"]
+    lines += ["{1};{0};".format(*line.split(",")) for line in TIMBER.splitlines()[1:]]
+    messy = "\r\n".join([*lines, ";;", "Not yet [labelled];;"])
+    (tmp_path / "messy.csv").write_bytes(messy.encode("utf-8-sig"))
+    found, clean = (read_labelled(path).items for path in (tmp_path / "messy.csv", timber))
+    assert [item[:2] for item in found] == [item[:2] for item in clean]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (TIMBER, "line 2: 'tree' is no reading.*--literal"),
+        ("reading,text\nliteral,The oak fell.", "line 2: .*square brackets"),
+        ("reading,text\nliteral,The [oak] fell.", "no example of the reading metonymic"),
+        ("reading,text\n", "no labelled mentions"),
+    ],
+)
+def test_faulty_examples_are_explained(tmp_path, text, cause):
+    (tmp_path / "bad.csv").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        train(tmp_path / "bad.csv", encoder="never loaded")
+
+
+def test_the_command_refuses_to_replace_a_folder_before_it_trains(cli, timber, tmp_path):
+    assert "already exists" in cli("train", timber, "-o", tmp_path, status=1).stderr
+
+
+def test_another_encoder_than_the_taggers_is_refused(tiny_encoder):
+    with pytest.raises(PolysemeError, match="was not trained on"):
+        tag("roast lamb", encoder=tiny_encoder)
+
+
+def test_a_distilled_tagger_imitates_its_teacher_and_survives_saving(kitchen, tmp_path):
+    teacher = bundled_tagger("animeat", True)
+    distill(teacher, kitchen).save(tmp_path / "fast")
+    marked = ["Serve the roasted [chicken] with sauce.", "The wild [chicken] ran across the farm."]
+    mentions = list(map(Mention.from_brackets, marked))
+    found = load_tagger(tmp_path / "fast").probabilities(mentions)
+    np.testing.assert_allclose(found, teacher.probabilities(mentions), atol=0.15)
+    assert found.argmax(axis=1).tolist() == [1, 0]
+
+
+def test_distilling_needs_mentions(kitchen):
+    with pytest.raises(PolysemeError, match="0 mentions of authwork"):
+        distill(bundled_tagger("authwork", True), kitchen)
