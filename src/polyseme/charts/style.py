@@ -11,6 +11,7 @@ from polyseme.storage import check_output, replacing
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#777777")
+INK = "#2b3138"
 
 
 def styled(chart: Any) -> Any:

@@ -1,0 +1,103 @@
+"""A maintainer's decisions on the audit's gaps, kept in a file."""
+
+import json
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from filelock import FileLock, Timeout
+
+from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.storage import replacing
+from polyseme.tables import Row, Table, read_lines, tidy, write_jsonl
+
+Decision = Literal["accepted", "rejected", "undecided"]
+DECISIONS = ACCEPTED, REJECTED, UNDECIDED = get_args(Decision)
+MAX_NOTE_CHARACTERS = 2000
+_OF_THE_GAP = ("alternation", "name", "score", "evidence", "siblings", "synsets")
+COLUMNS = ("word", "missing", "decision", "note", "time", *_OF_THE_GAP)
+_LOCK_SECONDS = 20
+
+
+class Decisions:
+    """Which rows of `find_gaps` were accepted or rejected. The file is made on first use.
+
+    It has a line of JSON for every decision ever taken, and the last on a gap counts. Nothing is
+    held in memory, so several programs can share one file.
+    """
+
+    def __init__(self, path: StrPath) -> None:
+        self.path = Path(path).resolve()
+        self._history()
+
+    def decide(self, gap: Mapping[str, Any], decision: Decision, note: str | None = None) -> Row:
+        """Save a decision on a row of `find_gaps`. Without `note`, any earlier one is kept."""
+        if decision not in DECISIONS:
+            raise PolysemeError(f"A decision is one of {', '.join(DECISIONS)}, not {decision!r}.")
+        if len(note or "") > MAX_NOTE_CHARACTERS:
+            raise PolysemeError(f"A note can have up to {MAX_NOTE_CHARACTERS:,} characters.")
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with FileLock(self.path.with_name(f".{self.path.name}.lock"), _LOCK_SECONDS):
+                history = self._history()
+                earlier = _latest(history).get(_key(gap), {}).get("note", "")
+                row = {name: gap.get(name) for name in COLUMNS} | {
+                    "decision": decision,
+                    "note": earlier if note is None else tidy(note),
+                    "time": datetime.now(UTC).isoformat(timespec="seconds"),
+                }
+                # Replacing the file, unlike appending to it, cannot leave half a line.
+                with replacing(self.path) as draft, draft.open("w", encoding="utf-8") as file:
+                    write_jsonl([*history, row], file)
+        except Timeout:
+            raise InputError(self.path, "another program is writing here; try again") from None
+        return row
+
+    def table(self) -> Table:
+        """The present decision on each gap that has one or a note, with the evidence of the time."""
+        rows = _latest(self._history()).values()
+        kept = (row for row in rows if row["decision"] != UNDECIDED or row.get("note"))
+        return Table(COLUMNS, ({name: row.get(name) for name in COLUMNS} for row in kept))
+
+    def review(self, gaps: Table) -> Table:
+        """The rows of `find_gaps`, each with its `decision` and `note`."""
+        latest = _latest(self._history())
+        taken = ((gap, latest.get(_key(gap), {})) for gap in gaps)
+        rows = (
+            gap | {"decision": own.get("decision", UNDECIDED), "note": own.get("note", "")}
+            for gap, own in taken
+        )
+        return Table((*gaps.columns, "decision", "note"), rows)
+
+    def __repr__(self) -> str:
+        return f"<Decisions in {self.path}>"
+
+    def _history(self) -> list[Row]:
+        if self.path.is_dir():
+            raise InputError(self.path, "this is a folder; decisions are kept in a file")
+        lines = enumerate(read_lines(self.path), 1) if self.path.exists() else ()
+        return [self._parsed(line, number) for number, line in lines if line.strip()]
+
+    def _parsed(self, line: str, number: int) -> Row:
+        try:
+            row = json.loads(line)
+        except (ValueError, RecursionError):
+            row = None
+        match row:
+            case {"word": str(), "missing": str(), "decision": decision} if decision in DECISIONS:
+                return row
+        raise InputError(
+            self.path,
+            'not a decision: each line is a JSON object with "word", "missing" and a "decision" '
+            f"that is one of {', '.join(DECISIONS)}. Mend the line, or choose another file",
+            number,
+        )
+
+
+def _key(gap: Mapping[str, Any]) -> tuple[str, str]:
+    return gap["word"], gap["missing"]
+
+
+def _latest(history: list[Row]) -> dict[tuple[str, str], Row]:
+    return {_key(row): row for row in history}

@@ -1,0 +1,12 @@
+from .alternations import alternation_map as alternation_map
+from .alternations import alternation_nouns as alternation_nouns
+from .alternations import noun_senses as noun_senses
+from .replication import parameter_effects as parameter_effects
+from .replication import precision_by_coherence as precision_by_coherence
+from .senses import cluster_splits as cluster_splits
+from .senses import member_shares as member_shares
+from .senses import reading_bars as reading_bars
+from .senses import score_lines as score_lines
+from .senses import sense_map as sense_map
+from .shares import shares_chart as shares_chart
+from .style import save_chart as save_chart

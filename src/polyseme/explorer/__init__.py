@@ -1,0 +1,1 @@
+"""The local web page. Its views only arrange what the library gives."""
