@@ -121,19 +121,7 @@ def _lexical_parts(
     senses = senses_of(inventory, space.nouns)
     links = _links(inventory, space.nouns, senses)
     evidence = find_evidence(space, known, known | (probability(logits) >= LIKELY))
-    kept = np.zeros(known.shape, np.int64)
-    np.add.at(kept, tuple(evidence.rows[:, :2].T), 1)
-    audit = Audit(
-        inventory,
-        space.nouns,
-        senses,
-        space.frequency,
-        known,
-        logits,
-        evidence.selected,
-        kept,
-        links,
-    )
+    audit = Audit(inventory, space.nouns, senses, known, logits, evidence.speaking, links)
     arrays, contexts = _packed(evidence, space)
     synsets = [[(s.synset, s.types, s.gloss) for s in own if s.synset] for own in senses]
     return {"links": links, **arrays}, {

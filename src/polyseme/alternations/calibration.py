@@ -23,11 +23,11 @@ def calibrated(
     log_frequency = np.log(np.maximum(frequency, 1), dtype=np.float32)
     log_frequency -= log_frequency.mean()
     terms = _terms(scores[fitted], log_frequency[fitted])
-    weights = fit_logistic(terms, labels.T, _FACE_VALUE, _PRIOR_STRENGTH)
+    weights = _fit_logistic(terms, labels.T, _FACE_VALUE, _PRIOR_STRENGTH)
     return (weights[:, None] @ _terms(scores[wanted], log_frequency[wanted]))[:, 0].T
 
 
-def fit_logistic(
+def _fit_logistic(
     terms: Floats, labels: NDArray[np.bool_], prior: Floats, strength: float
 ) -> Floats:
     """Many logistic regressions at once, by Newton's method, each drawn towards `prior`.

@@ -12,7 +12,8 @@ from polyseme.space.weighting import Floats
 
 CONTEXTS_PER_SENSE = 6
 _SMOOTHING = 6.0
-# A context speaks for a sense if this share of its nouns have it, and this many times chance.
+# A context speaks for the one of a noun's senses that most of its other nouns have, if at least
+# this share of them do, and this many times more than chance.
 _MIN_SHARE, _MIN_LIFT = 0.2, 2.5
 # Company proves little: *venison* is listed with animals without being one.
 _COORDINATION = ("conj", "appos")
@@ -20,7 +21,7 @@ _COORDINATION = ("conj", "appos")
 
 class Evidence(NamedTuple):
     rows: NDArray[np.int32]  # (noun, meta sense, context, mentions), best first within a sense
-    selected: Floats  # (nouns, meta senses): the share of a noun's contexts that speak for it
+    speaking: Integers  # (nouns, meta senses): how many of the noun's contexts speak for it
 
 
 def find_evidence(space: Space, known: NDArray[np.bool_], wanted: NDArray[np.bool_]) -> Evidence:
@@ -29,7 +30,9 @@ def find_evidence(space: Space, known: NDArray[np.bool_], wanted: NDArray[np.boo
     votes = (known / np.maximum(known.sum(axis=1, keepdims=True), 1)).astype(np.float32)
     association = space.weighted("ppmi").matrix
     context_votes = association.sign().T @ votes
-    usable = np.array([context.path[0][1:] not in _COORDINATION for context in space.columns])
+    usable = np.array(
+        [path[0][1:] not in _COORDINATION and word[:1].isalpha() for path, word in space.columns]
+    )
     mentions = counts.multiply(association.sign()).tocsr()
     mentions.eliminate_zeros()
     return Evidence(
@@ -56,23 +59,36 @@ def _best_contexts(
     votes: Floats,
     chance: Floats,
     wanted: NDArray[np.bool_],
-) -> tuple[NDArray[np.int32], Floats]:
+) -> tuple[NDArray[np.int32], Integers]:
     rows = np.empty((wanted.sum() * CONTEXTS_PER_SENSE, 4), np.int32)
-    selected = np.zeros(wanted.shape, np.float32)
+    speaking = np.zeros(wanted.shape, np.int64)
     voters = context_votes.sum(axis=1)
     used = 0
-    for noun, sense in zip(*np.nonzero(wanted)):  # noqa: B905 (Numba has no `strict`)
-        begin, listed = starts[noun], votes[noun].sum()
-        merit = np.zeros(starts[noun + 1] - begin)
-        for cell in range(len(merit)):
-            context = contexts[begin + cell]
-            others = context_votes[context, sense] - votes[noun, sense]
-            share = (others + _SMOOTHING * chance[sense]) / (voters[context] - listed + _SMOOTHING)
-            if share >= max(_MIN_SHARE, min(_MIN_LIFT * chance[sense], (1 + chance[sense]) / 2)):
-                merit[cell] = strength[begin + cell] * share**2
-        selected[noun, sense] = (merit > 0).sum() / (len(merit) + 1)
-        for _ in range(min(CONTEXTS_PER_SENSE, (merit > 0).sum())):
-            best = merit.argmax()
-            rows[used] = noun, sense, np.int64(contexts[begin + best]), int(mentions[begin + best])
-            merit[best], used = 0, used + 1
-    return rows[:used], selected
+    needed = np.maximum(_MIN_SHARE, np.minimum(_MIN_LIFT * chance, (1 + chance) / 2))
+    for noun in range(len(wanted)):
+        begin, end, listed = starts[noun], starts[noun + 1], votes[noun].sum()
+        senses = np.flatnonzero(wanted[noun])
+        merit = np.zeros((len(senses), end - begin))
+        for cell in range(end - begin):
+            context, best_share, winner = contexts[begin + cell], 0.0, 0
+            for place, sense in enumerate(senses):
+                others = context_votes[context, sense] - votes[noun, sense]
+                share = (others + _SMOOTHING * chance[sense]) / (
+                    voters[context] - listed + _SMOOTHING
+                )
+                if share >= needed[sense] and share > best_share:
+                    best_share, winner = share, place
+            if best_share:
+                merit[winner, cell] = strength[begin + cell] * best_share**2
+        for place, sense in enumerate(senses):
+            speaking[noun, sense] = (merit[place] > 0).sum()
+            for _ in range(min(CONTEXTS_PER_SENSE, speaking[noun, sense])):
+                best = merit[place].argmax()
+                rows[used] = (
+                    noun,
+                    sense,
+                    np.int64(contexts[begin + best]),
+                    int(mentions[begin + best]),
+                )
+                merit[place, best], used = 0, used + 1
+    return rows[:used], speaking

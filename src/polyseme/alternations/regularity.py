@@ -1,5 +1,7 @@
 """How regular each alternation is in the inventory, and how well the corpus supports it."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -31,8 +33,7 @@ def list_alternations(*, model: Model | None = None, min_words: int = 1) -> Tabl
     known, logits = model.known[common], model.logits[common].astype(np.float32)
     log_probability = np.ascontiguousarray(-np.logaddexp(0, -logits).T)
     has, sizes = np.ascontiguousarray(known.T), known.sum(axis=0)
-    # Two of all the senses listed fall to one noun this often; shuffling keeps each noun's count.
-    chance = 2 * len(links) / max(float(sizes.sum() ** 2 - (sizes**2).sum()), 1)
+    expected = expected_pairs(sizes, len(links))
     pair_ids = links[:, 1] * len(sizes) + links[:, 2]
     place = common.cumsum() - 1
     rows = []
@@ -43,9 +44,27 @@ def list_alternations(*, model: Model | None = None, min_words: int = 1) -> Tabl
             support = _wins(scores[place[own[:, 0]]], scores[has[first] ^ has[second]])
             pair = Alternation(model.senses.codes[first], model.senses.codes[second])
             rows.append(
-                _row(model, pair, own, int(sizes[first]), int(sizes[second]), chance, support)
+                _row(
+                    model,
+                    pair,
+                    own,
+                    int(sizes[first]),
+                    int(sizes[second]),
+                    float(expected[first, second]),
+                    support,
+                )
             )
     return Table(_COLUMNS, sorted(rows, key=lambda row: -row["regularity"]))
+
+
+def expected_pairs(sizes: NDArray[np.int64], pairs: int) -> Floats:
+    """How `pairs` would fall among the alternations if meta senses of these sizes met by chance."""
+    products = np.outer(sizes, sizes).astype(float)
+    return products * 2 * pairs / max(products.sum() - products.trace(), 1)
+
+
+def regularity_of(observed: Any, expected: Any) -> Any:
+    return (observed + _SHRINKAGE) / (expected + _SHRINKAGE)
 
 
 def _row(
@@ -54,17 +73,16 @@ def _row(
     links: NDArray[np.int32],
     firsts: int,
     seconds: int,
-    chance: float,
+    expected: float,
     support: float | None,
 ) -> Row:
     members = [model.nouns[row] for row in links[:, 0].tolist()]
     homonyms = [model.nouns[row] for row in links[links[:, 3] == LINKS.index(HOMONYM), 0].tolist()]
-    expected = firsts * seconds * chance
     values = (
         *(str(pair), model.senses.describe(pair), len(members), expected),
-        (len(members) + _SHRINKAGE) / (expected + _SHRINKAGE),
+        regularity_of(len(members), expected),
         len(homonyms),
-        (len(members) - len(homonyms) + _SHRINKAGE) / (expected + _SHRINKAGE),
+        regularity_of(len(members) - len(homonyms), expected),
         *(len(members) / firsts, len(members) / seconds, support, members, homonyms),
     )
     return dict(zip(_COLUMNS, values, strict=True))

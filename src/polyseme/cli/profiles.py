@@ -43,7 +43,7 @@ def _lines(profile: Profile) -> Iterator[str]:
     yield _field("Similar nouns", ", ".join(profile.similar), indent=2)
 
 
-_LINKS = {None: "not listed", "homonym": "listed, probably as homonyms"}
+_LINKS = {None: "not listed", "homonym": "listed, but they look unrelated"}
 
 
 def _sense_lines(sense: Row) -> Iterator[str]:

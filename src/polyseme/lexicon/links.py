@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
+import polars as pl
+
 from polyseme.lexicon.inventory import Inventory
 from polyseme.lexicon.senses import HOMONYM, ONE_SENSE, RELATED, UNKNOWN
 
@@ -15,6 +17,9 @@ _STEM = 5
 _RARE_STEM_SHARE = 0.004
 # Other nouns with senses under the same two hypernyms, or under the same two a level higher.
 _PARALLELS = (1, 3)
+# Under hypernyms as busy as *person* and *device*, a few parallels are chance too.
+_PARALLEL_SHARE = 0.015
+_FEW_SENSES = 4
 _MAX_SENSES = 100
 
 
@@ -35,15 +40,27 @@ def senses_of(inventory: Inventory, nouns: Sequence[str]) -> list[list[Sense]]:
 
 
 class Linker:
-    """Two senses count as related if their glosses overlap or other nouns repeat the pair."""
+    """Two senses count as related if their wording overlaps or other nouns repeat the pair."""
 
     def __init__(self, inventory: Inventory) -> None:
         synsets = inventory.table.drop_nulls("synset").unique("synset")
         self._hypernyms = dict(synsets.select("synset", "hypernyms").iter_rows())
-        self._stems = {
+        self._glossed = {
             synset: _stems(gloss) for synset, gloss in synsets.select("synset", "gloss").iter_rows()
         }
-        counts = Counter(stem for stems in self._stems.values() for stem in stems)
+        members = (
+            inventory.table.drop_nulls("synset")
+            .group_by("synset")
+            .agg(pl.col("lemma").str.join(" "))
+        )
+        named = {synset: _stems(lemmas) for synset, lemmas in members.iter_rows()}
+        self._stems = {
+            synset: stems.union(
+                named[synset], *(named.get(parent, ()) for parent in self._hypernyms[synset])
+            )
+            for synset, stems in self._glossed.items()
+        }
+        counts = Counter(stem for stems in self._glossed.values() for stem in stems)
         limit = max(_RARE_STEM_SHARE * len(synsets), 2)
         self._common = {stem for stem, count in counts.items() if count > limit}
         self._parallels: dict[tuple[int, str, str], set[tuple[str, str]]] = defaultdict(set)
@@ -56,32 +73,42 @@ class Linker:
             for pair in combinations(sorted(own)[:_MAX_SENSES], 2):
                 for pattern in self._patterns(*pair):
                     self._parallels[pattern].add(pair)
+        self._pairs_under: Counter[tuple[int, str]] = Counter()
+        for (level, *hypernyms), pairs in self._parallels.items():
+            self._pairs_under.update({(level, hypernym): len(pairs) for hypernym in hypernyms})
 
     def links(self, noun: str, senses: Sequence[Sense]) -> Mapping[tuple[str, str], str]:
         """For each pair of the noun's meta senses, the closest tie between senses with them."""
         codes = sorted({code for sense in senses for code in sense.types})
-        return {pair: self._link(noun, senses, *pair) for pair in combinations(codes, 2)}
+        family = self._families(noun, senses) if len(codes) > 1 else {}
+        return {pair: _link(senses, family, *pair) for pair in combinations(codes, 2)}
 
-    def _link(self, noun: str, senses: Sequence[Sense], first: str, second: str) -> str:
-        ones = [s.synset for s in senses if first in s.types and second not in s.types]
-        others = [s.synset for s in senses if second in s.types and first not in s.types]
-        if not ones or not others:
-            return ONE_SENSE
-        pairs = [(one, other) for one, other in product(ones, others) if one and other]
-        if not pairs:
-            return UNKNOWN
-        related = len(noun) > _LONGEST_HOMONYM or any(self._related(noun, *pair) for pair in pairs)
-        return RELATED if related else HOMONYM
+    def _families(self, noun: str, senses: Sequence[Sense]) -> dict[str, str]:
+        """Each synset's family: those that a chain of related senses joins to it."""
+        family = {sense.synset: sense.synset for sense in senses if sense.synset}
+        for one, other in combinations(family, 2):
+            old, new = family[one], family[other]
+            if old != new and (
+                len(noun) > _LONGEST_HOMONYM
+                or self._related(noun, one, other, len(family) <= _FEW_SENSES)
+            ):
+                family = {synset: new if own == old else own for synset, own in family.items()}
+        return family
 
-    def _related(self, noun: str, one: str, other: str) -> bool:
+    def _related(self, noun: str, one: str, other: str, few_senses: bool) -> bool:
         mine, theirs = self._stems[one], self._stems[other]
-        if (mine & theirs) - self._common or _stems(noun) & (mine | theirs):
+        if (mine & theirs) - self._common - _stems(noun):
             return True
-        return any(
-            len({pair for pair in self._parallels.get(pattern, ()) if not {one, other} & set(pair)})
-            >= _PARALLELS[pattern[0]]
-            for pattern in self._patterns(one, other)
-        )
+        # A gloss that uses the noun itself points at another sense, but says not at which.
+        if few_senses and _stems(noun) & (self._glossed[one] | self._glossed[other]):
+            return True
+        for level, first, second in self._patterns(one, other):
+            pairs = self._parallels.get((level, first, second), ())
+            parallels = sum(one not in pair and other not in pair for pair in pairs)
+            busy = (self._pairs_under[level, first] * self._pairs_under[level, second]) ** 0.5
+            if parallels >= max(_PARALLELS[level], _PARALLEL_SHARE * busy):
+                return True
+        return False
 
     def _patterns(self, one: str, other: str) -> Iterator[tuple[int, str, str]]:
         mine, theirs = [one], [other]
@@ -91,6 +118,17 @@ class Linker:
                 for synsets in (mine, theirs)
             )
             yield from ((level, min(pair), max(pair)) for pair in product(mine, theirs))
+
+
+def _link(senses: Sequence[Sense], family: Mapping[str, str], first: str, second: str) -> str:
+    ones = [s.synset for s in senses if first in s.types and second not in s.types]
+    others = [s.synset for s in senses if second in s.types and first not in s.types]
+    if not ones or not others:
+        return ONE_SENSE
+    if not family:
+        return UNKNOWN
+    mine, theirs = ({family[synset] for synset in own if synset} for own in (ones, others))
+    return RELATED if mine & theirs else HOMONYM
 
 
 def _stems(text: str | None) -> set[str]:

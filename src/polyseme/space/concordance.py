@@ -35,7 +35,7 @@ def concordance(
     """A seeded sample of a noun's mentions, in corpus order; with no `limit`, all of them.
 
     `context` keeps those with one context, worded as `word` words it: "object of eat",
-    "leg of ~", "with modifier roast", "bare singular".
+    "leg of ~", "modified by roast", "bare singular".
     """
     mentions = _mentions(index, _as_indexed(index, noun))
     chosen = np.arange(len(mentions.shard))

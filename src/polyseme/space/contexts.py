@@ -78,6 +78,8 @@ class Context(NamedTuple):
             return f"{word} {preposition} ~" if direction == "↑" else f"~ {preposition} {word}"
         if link == "conj":
             return f"{word} and ~" if direction == "↑" else f"~ and {word}"
+        if direction == "↓" and link in ("amod", "compound", "nmod"):
+            return f"modified by {word}"
         role = ROLES.get(link) or ROLES.get(link.split(":")[0], link)
         return f"{role} of {word}" if direction == "↑" else f"with {role} {word}"
 

@@ -25,7 +25,7 @@ ROLES = {
     "iobj": "indirect object",
     "pobj": "complement",
     "prep": "preposition",
-    "case": "preposition",
+    "case": "case marker",
     "agent": "preposition",
     "obl": "oblique",
     "obl:npmod": "adverbial",
