@@ -1,6 +1,8 @@
 from .alternations.building import build_model as build_model
 from .alternations.cam import CentroidAttributeModel as CentroidAttributeModel
+from .alternations.decisions import Decisions as Decisions
 from .alternations.gaps import find_gaps as find_gaps
+from .alternations.matching import match_nouns as match_nouns
 from .alternations.model import Model as Model
 from .alternations.profile import Profile as Profile
 from .alternations.profile import profile as profile
@@ -14,10 +16,15 @@ from .errors import PolysemeError as PolysemeError
 from .evaluation.alternations import evaluate_alternations as evaluate_alternations
 from .evaluation.induced import compare_inventories as compare_inventories
 from .evaluation.protocol import compare_scorers as compare_scorers
+from .evaluation.senses import evaluate_senses as evaluate_senses
 from .executor import Executor as Executor
+from .explorer.server import serve as serve
 from .lexicon.inventory import Inventory as Inventory
 from .lexicon.inventory import load_inventory as load_inventory
 from .lexicon.senses import Alternation as Alternation
+from .readings.concordance import tag_concordance as tag_concordance
+from .readings.induction.induce import induce as induce
+from .readings.induction.tagger import InducedTagger as InducedTagger
 from .space.concordance import concordance as concordance
 from .space.contexts import Contexts as Contexts
 from .space.counting import count_space as count_space

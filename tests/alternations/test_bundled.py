@@ -107,3 +107,13 @@ def test_queries_import_nothing_heavy(arguments):
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "numpy" in imported
     assert not imported & {"scipy", "polars", "numba", "torch", "spacy", "altair"}
+
+
+def test_stimuli_are_matched_in_pairs(cli):
+    found = rows(cli("match", "plant-food", "animal-human", "--format", "jsonl"))
+    assert [row["alternation"] for row in found] == ["fod-plt", "anm-hum"] * 20
+    assert len({row["word"] for row in found}) == 40
+    for one, other in zip(found[::2], found[1::2], strict=True):
+        assert abs(one["length"] - other["length"]) <= 1
+        assert 0.5 < one["frequency"] / other["frequency"] < 2
+    assert "has only" in cli("match", "plant-food", "animal-time", status=1).stderr

@@ -89,7 +89,7 @@ def build_model(
         "frequency": frequency,
         "known": known,
         "logits": logits.astype(np.float16),
-        "vectors": np.round(neighbours * 127).astype(np.int8),
+        "vectors": _behaviour(neighbours, logits),
         "cam_lemmas": cam.lemmas.astype(np.float16),
         "cam_centroids": cam.centroids,
         "cam_frequency": cam.sense_frequency,
@@ -112,6 +112,11 @@ def build_model(
         write_parts(folder, arrays, texts)
         (folder / "CARD.md").write_text(model_card(manifest, credit), "utf-8", newline="\n")
     return Model.open(output)
+
+
+def _behaviour(contexts: Floats, logits: Floats) -> NDArray[np.int8]:
+    """Two nouns behave alike if they share both their contexts and their predicted senses."""
+    return np.round(127 * unit(np.hstack([contexts, unit(probability(logits))]))).astype(np.int8)
 
 
 def _lexical_parts(

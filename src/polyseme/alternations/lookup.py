@@ -35,8 +35,8 @@ def require_noun(model: Model, word: str) -> str:
 def find_listed(model: Model, words: Sequence[str]) -> list[str | None]:
     """Like `find_noun`, but in a list that capitalises common nouns, capitals mean nothing."""
     found = [find_noun(model, word) for word in words]
-    capitalised = all(word[:1].isupper() for word in words)
-    if capitalised and 2 * sum(noun.islower() for noun in found if noun) >= len(words):
+    common = [noun.islower() for noun in found if noun]
+    if all(word[:1] == word[:1].upper() for word in words) and 2 * sum(common) >= len(common):
         return [find_noun(model, word.lower()) for word in words]
     return found
 

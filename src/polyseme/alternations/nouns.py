@@ -40,42 +40,50 @@ def choose_nouns(
     as one and the corpus has it more often than the common noun (*Turkey*).
     """
     min_count = min_count or suitable_min_count(index.tokens)
-    found = index.lemmas.filter(pl.col("noun_count") >= min_count).select(
-        "lemma", count="noun_count"
-    )
     listed = inventory.lemmas() if inventory else []
+    words = index.lemmas.select("lemma", count=pl.col("noun_count").cast(pl.Int64))
+    phrases = _count_phrases(index, listed, executor).filter(
+        pl.col("count") >= _PHRASE_FACTOR * min_count
+    )
+    found = pl.concat([words.filter(pl.col("count") >= min_count), phrases]).unique(
+        "lemma", keep="first"
+    )
+    lemma, count, lower = pl.col("lemma"), pl.col("count"), pl.col("lemma").str.to_lowercase()
+    is_listed = lemma.is_in(pl.Series(listed, dtype=pl.String).implode())
+    as_common = pl.when(lemma == lower).then(count).otherwise(0).max().over(lower)
+    is_name = (
+        pl.when(is_listed)
+        .then((count >= _NAME_FACTOR * min_count) & (count > as_common))
+        .otherwise((count >= _UNLISTED_NAME_FACTOR * min_count) & (count > 20 * as_common))
+    )
+    is_word = lemma.str.contains(_WORD) & (lemma.str.len_chars() > 1)
+    kept = found.filter((lemma == lower) | is_name, is_word).sort(
+        ["count", "lemma"], descending=[True, False]
+    )
+    # Lemmatisers miss some plurals, which would then pass for new nouns.
+    plurals = list(inflected_forms(index, kept.filter(is_listed)["lemma"].to_list(), executor))
+    missed = ~is_listed & lemma.is_in(pl.Series(plurals, dtype=pl.String).implode())
+    return kept.filter(~missed)["lemma"].head(MAX_NOUNS).to_list()
+
+
+def _count_phrases(index: Index, listed: Sequence[str], executor: Executor) -> pl.DataFrame:
     # "At home" is a reception in WordNet, but not in a corpus.
     commonest = index.lemmas.head(_FUNCTION_WORDS).filter(
         pl.col("noun_count") * 20 < pl.col("count")
     )
-    function_words = tuple(f"{lemma} " for lemma in commonest["lemma"])
-    phrases = [
-        lemma for lemma in listed if " " in lemma and not lemma.lower().startswith(function_words)
-    ]
-    if phrases:
-        counted = pl.DataFrame(
-            {"lemma": phrases, "count": count_mentions(index, phrases, executor=executor)}
-        )
-        frequent = counted.filter(pl.col("count") >= _PHRASE_FACTOR * min_count)
-        found = pl.concat([found, frequent], how="vertical_relaxed").unique("lemma", keep="first")
-    lemma, count, lower = pl.col("lemma"), pl.col("count"), pl.col("lemma").str.to_lowercase()
-    as_common = pl.when(lemma == lower).then(count).otherwise(0).max().over(lower)
-    is_name = (
-        pl.when(lemma.is_in(pl.Series(listed, dtype=pl.String).implode()))
-        .then((count >= _NAME_FACTOR * min_count) & (count > as_common))
-        .otherwise((count >= _UNLISTED_NAME_FACTOR * min_count) & (count > 20 * as_common))
-    )
-    kept = found.filter((lemma == lower) | is_name).filter(
-        lemma.str.contains(_WORD), lemma.str.len_chars() > 1
-    )
-    return (
-        kept.sort(["count", "lemma"], descending=[True, False])["lemma"].head(MAX_NOUNS).to_list()
+    openers = tuple(f"{lemma} " for lemma in commonest["lemma"])
+    phrases = [lemma for lemma in listed if " " in lemma and not lemma.lower().startswith(openers)]
+    counts = count_mentions(index, phrases, executor=executor)
+    return pl.DataFrame(
+        {"lemma": phrases, "count": counts}, {"lemma": pl.String, "count": pl.Int64}
     )
 
 
 def inflected_forms(index: Index, nouns: Sequence[str], executor: Executor) -> dict[str, str]:
     """Each lower-cased form in the corpus that differs from its noun (*geese*), with that noun."""
-    wanted = index.lemmas.with_row_index("id").filter(pl.col("lemma").is_in(list(nouns)))
+    wanted = index.lemmas.with_row_index("id").filter(
+        pl.col("lemma").is_in(pl.Series(nouns, dtype=pl.String).implode())
+    )
     shards = executor.map(partial(_forms, wanted.select("id", "lemma")), index.shards)
     forms = next(shards)
     for more in shards:

@@ -41,7 +41,12 @@ def list_alternations(*, model: Model | None = None, min_words: int = 1) -> Tabl
         own, (first, second) = links[pair_ids == pair_id], divmod(pair_id, len(sizes))
         if len(own) >= min_words:
             scores = log_probability[first] + log_probability[second]
-            support = _wins(scores[place[own[:, 0]]], scores[has[first] ^ has[second]])
+            members = scores[place[own[:, 0]]]
+            support = _wins(members, scores[has[first] ^ has[second]])
+            # Typical members first: clearly of these two senses, and of few others.
+            own = own[
+                np.argsort(np.log(model.known[own[:, 0]].sum(axis=1)) - members, kind="stable")
+            ]
             pair = Alternation(model.senses.codes[first], model.senses.codes[second])
             rows.append(
                 _row(

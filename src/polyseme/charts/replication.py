@@ -39,8 +39,8 @@ def parameter_effects(variants: Table, *, papers_range: tuple[float, float]) -> 
 
 def precision_by_coherence(alternations: Table) -> Any:
     base = alt.Chart(inline(alternations), width=720, height=440).encode(
-        x=alt.X("ap:Q", title="average precision", scale={"zero": False, "padding": 20}),
-        y=alt.Y("coherence:Q", title="coherence κ"),
+        y=alt.Y("ap:Q", title="average precision", scale={"zero": False, "padding": 20}),
+        x=alt.X("coherence:Q", title="coherence κ"),
     )
     labels = base.mark_text(dx=5, align="left", fontSize=9, color="#444").encode(
         text="alternation:N"

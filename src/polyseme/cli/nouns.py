@@ -17,6 +17,7 @@ app = typer.Typer()
 
 _SCREENFUL = 30
 _CONCORDANCE_SIDE = 48
+MinFrequency = Annotated[int, Option(min=0, help="Fewest mentions in the corpus.")]
 Top = Annotated[
     int | None, Option(min=1, help=f"Rows to print. Default: {_SCREENFUL} in a table, else all.")
 ]
@@ -71,7 +72,7 @@ def rank(
         Literal["all", "new", "listed"],
         Option(help="Keep nouns by whether the wordnet lists both."),
     ] = "all",
-    min_frequency: Annotated[int, Option(min=0, help="Fewest mentions in the corpus.")] = 0,
+    min_frequency: MinFrequency = 0,
     top: Top = None,
     model: options.ModelOption = None,
     format: options.Format = "table",
@@ -104,6 +105,27 @@ def alternations(
     table = list_alternations(model=_model(model), min_words=min_words)
     shown = ("alternation", "name", "words", "homonyms", "regularity", "support", "members")
     emit(table, format, shown=shown)
+
+
+@app.command()
+def match(
+    one: Annotated[str, Argument(help="An alternation, such as plant-food.")],
+    other: Annotated[str, Argument(help="Another.")],
+    count: Annotated[int, Option("--count", "-n", min=1, help="Nouns from each.")] = 20,
+    min_frequency: MinFrequency = 50,
+    homonyms: Annotated[bool, Option("--homonyms", help="Allow probable homonyms.")] = False,
+    model: options.ModelOption = None,
+    format: options.Format = "table",
+) -> None:
+    """Stimuli from two alternations, matched in pairs for frequency and length."""
+    from polyseme.alternations.matching import match_nouns
+
+    emit(
+        match_nouns(
+            one, other, count, model=_model(model), min_frequency=min_frequency, homonyms=homonyms
+        ),
+        format,
+    )
 
 
 @app.command()
