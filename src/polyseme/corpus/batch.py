@@ -101,7 +101,14 @@ def _analysed(words: pl.DataFrame, patterns: Patterns) -> pl.DataFrame:
     key = pl.when(missing).then(form).otherwise(lemma)
     key = pl.when(pl.col("pos") == PROPN).then(key).otherwise(key.str.to_lowercase())
     words = words.join(tags, ["upos", "xpos", "feats"], how="left", maintain_order="left")
-    return words.with_columns(missing=missing, key=key.str.normalize("NFC"))
+    words = words.with_columns(missing=missing, key=key)
+    return words.with_columns(_composed(words["key"]))
+
+
+def _composed(strings: pl.Series) -> pl.Series:
+    """In Unicode's form NFC, which is slow to reach even for ASCII."""
+    others = (strings.str.len_bytes() != strings.str.len_chars()).arg_true()
+    return strings.scatter(others, strings[others].str.normalize("NFC")) if len(others) else strings
 
 
 def _postings(word: np.ndarray, word_lemma: np.ndarray, word_pos: np.ndarray, size: int) -> Arrays:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.corpus.arrays import NEWLINE
-from polyseme.corpus.files import CorpusFile, wrong_encoding
+from polyseme.corpus.files import CorpusFile, zero_byte
 from polyseme.corpus.layout import Layout, find_layout
 from polyseme.corpus.limits import MAX_SENTENCE_BYTES
 from polyseme.corpus.options import Options
@@ -64,7 +64,7 @@ def open_stream(file: CorpusFile, options: Options) -> Stream:
     chunks = _chunks(file, options)
     start = next(chunks, b"")
     if b"\0" in start:
-        raise wrong_encoding(str(file), options.encoding, start.count(b"\n", 0, start.find(0)) + 1)
+        raise zero_byte(str(file), start.count(b"\n", 0, start.find(0)) + 1)
     chunks = chain([start], chunks)
     if b"\n" not in start and b"\r" in start:
         chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
@@ -112,6 +112,7 @@ def _without_comments(file: CorpusFile, chunks: Iterable[bytes]) -> Iterator[byt
     def blank(comment: re.Match[bytes]) -> bytes:
         return b"<!>\n" * comment[0].count(b"\n") + b"<!>"
 
+    unclosed = InputError(str(file), "a comment opens with <!-- and is not closed with -->")
     rest = b""
     for chunk in chunks:
         data = rest + chunk
@@ -122,9 +123,9 @@ def _without_comments(file: CorpusFile, chunks: Iterable[bytes]) -> Iterator[byt
         yield _COMMENT.sub(blank, data[:end]) if comments else data[:end]
         rest = data[end:]
         if len(rest) > MAX_SENTENCE_BYTES:
-            break
+            raise unclosed
     if any(not comment[1] for comment in _COMMENT.finditer(rest)):
-        raise InputError(str(file), "a comment opens with <!-- and is not closed with -->")
+        raise unclosed
     yield _COMMENT.sub(blank, rest)
 
 

@@ -10,7 +10,7 @@ import polars as pl
 from polyseme.corpus.arrays import pack_strings, ranges, unpack_strings
 from polyseme.corpus.batch import Batch, Contractions, Document
 from polyseme.corpus.blocks import Block, Part
-from polyseme.corpus.files import wrong_encoding
+from polyseme.corpus.files import wrong_encoding, zero_byte
 from polyseme.corpus.layout import CONVERTED, Layout
 from polyseme.corpus.limits import MAX_LINE_BYTES, MAX_SENTENCE_TOKENS
 from polyseme.corpus.scanner import ROLES, Line, split_lines
@@ -123,14 +123,16 @@ class _Scan:
         )
 
     def _check_encoding(self, piece: bytes) -> None:
+        def place(byte: int) -> tuple[str, int | None]:
+            return self._place(self.piece_lines[-1] + piece.count(b"\n", 0, byte))
+
         try:
             piece.decode()
-            place = piece.find(0)  # valid UTF-8, but a sign of UTF-16 or of a binary file
         except UnicodeDecodeError as error:
-            place = error.start
-        if place >= 0:
-            path, line = self._place(self.piece_lines[-1] + piece.count(b"\n", 0, place))
-            raise wrong_encoding(path, "UTF-8", line)
+            path, line = place(error.start)
+            raise wrong_encoding(path, "UTF-8", line) from None
+        if 0 in piece:
+            raise zero_byte(*place(piece.index(0)))
 
     def _words(self, joined: pl.Series) -> pl.DataFrame:
         words = joined.str.split_exact("\t", 4).struct.rename_fields(WORD_COLUMNS).struct.unnest()

@@ -148,16 +148,17 @@ def commit(draft: Path, output: Path, manifest: Facts) -> None:
             (output / name).parent.mkdir(exist_ok=True)
             (new / name).replace(output / name)
         write_manifest(output, KIND, manifest)
-        _prune(output, manifest)
+        prune(output, manifest)
     else:
         write_manifest(new, KIND, manifest)
-        _prune(new, manifest)
+        prune(new, manifest)
         if output.exists():
             output.rmdir()
         new.rename(output)
 
 
-def _prune(folder: Path, manifest: Facts) -> None:
+def prune(folder: Path, manifest: Facts) -> None:
+    """Delete what earlier manifests and interrupted runs have left in an index."""
     stored = [path for name in _FOLDERS for path in (folder / name).iterdir()]
     for path in (*stored, *folder.glob(f".{MANIFEST}.*.partial")):
         if path.is_file() and path.relative_to(folder).as_posix() not in manifest["files"]:

@@ -130,6 +130,11 @@ def wrong_encoding(path: str, encoding: str, line: int | None = None) -> InputEr
     return InputError(path, cause, line)
 
 
+def zero_byte(path: str, line: int | None) -> InputError:
+    cause = "a zero byte, which text does not have; if this is UTF-16, pass --encoding utf-16"
+    return InputError(path, cause, line)
+
+
 def storable(name: str) -> str:
     """A file's name as UTF-8, which on Linux it need not be."""
     return os.fsencode(name).decode(errors="backslashreplace")

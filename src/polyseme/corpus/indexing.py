@@ -14,7 +14,7 @@ from polyseme.corpus.blocks import Stream, open_stream, pack_blocks
 from polyseme.corpus.columns import preview
 from polyseme.corpus.conversion import converted_streams, kind_of
 from polyseme.corpus.docs import stream_docs
-from polyseme.corpus.draft import commit, drafting, write_lemmas, write_shard
+from polyseme.corpus.draft import commit, drafting, prune, write_lemmas, write_shard
 from polyseme.corpus.files import CorpusFile
 from polyseme.corpus.finding import find_files, name_sources, not_yet_indexed
 from polyseme.corpus.index import KIND, Index
@@ -83,6 +83,8 @@ def build_index(
         if files:
             name_sources(files, old["sources"] if old else [])
             _build(files, docs, Path(output).resolve(), old, options, executor or Executor())
+        elif old:
+            prune(Path(output), old)
         return Index.open(output)
 
 

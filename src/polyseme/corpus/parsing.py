@@ -17,6 +17,7 @@ from polyseme.corpus.options import DEFAULT_PIPELINE
 from polyseme.corpus.rules import Rules
 from polyseme.corpus.shard import Shard
 from polyseme.errors import PolysemeError, require
+from polyseme.executor import keep_freed_memory
 
 _UNUSED = ("ner", "entity_ruler", "entity_linker", "textcat", "textcat_multilabel", "spancat")
 _SPLITTERS = {"parser", "senter", "sentencizer"}
@@ -57,6 +58,7 @@ def _tune(nlp: Any) -> None:
     """Changes that make a pipeline quicker and leave its annotation as it is."""
     from thinc.api import Model, NumpyOps
 
+    keep_freed_memory()
     if hasattr(nlp.tokenizer, "max_cache_size"):
         nlp.tokenizer.max_cache_size = _MAX_STRINGS
     for name, component in nlp.pipeline:

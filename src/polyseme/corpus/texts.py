@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from polyseme.corpus.files import CorpusFile, wrong_encoding
+from polyseme.corpus.files import CorpusFile, zero_byte
 from polyseme.corpus.limits import MAX_TEXT_CHARACTERS
 from polyseme.corpus.options import Options
 from polyseme.corpus.paragraphs import paragraphs
@@ -69,7 +69,7 @@ def _lines(file: CorpusFile, options: Options, newline: str | None = None) -> It
             iter(lambda: stream.readline(MAX_TEXT_CHARACTERS + 1), ""), 1
         ):
             if "\0" in line:
-                raise wrong_encoding(str(file), options.encoding, number)
+                raise zero_byte(str(file), number)
             if len(line) > MAX_TEXT_CHARACTERS:
                 cause = f"this line is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters"
                 raise InputError(str(file), cause, number)

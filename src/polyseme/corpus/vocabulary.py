@@ -6,7 +6,8 @@ from numpy.lib.stride_tricks import as_strided
 
 PADDING = 16  # spare bytes after packed strings, which are read and written eight bytes at a time
 _FIRST_SLOTS = 1 << 12
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+# Numba turns a mix of signed and unsigned integers into a float.
+_ONE, _EIGHT, _HALF, _LOW, _MIXER = map(np.uint64, (1, 8, 32, 0xFFFFFFFF, 0x9E3779B97F4A7C15))
 
 
 @njit
@@ -35,11 +36,11 @@ class Vocabulary:
         used = len(self.packed)
         if used + len(packed) > len(self._text):
             self._text = _grown(self.packed, 2 * used + len(packed))
-        done = 0
+        codes, done = _hashes(packed, starts), 0
         while True:
-            done, self.size = _intern(
-                packed, starts, ids, done, self._text, self._starts, self._slots, self.size
-            )
+            table = self._slots, self._text, self._starts
+            _prefetch(codes[done:], *table)
+            done, self.size = _intern(packed, starts, codes, ids, done, *table, self.size)
             if done == len(ids):
                 return ids
             self._slots = _rehashed(self._slots)
@@ -52,54 +53,73 @@ def _grown(array: np.ndarray, size: int) -> np.ndarray:
     return larger
 
 
+@njit
+def _measure(starts: np.ndarray, row: int) -> tuple[int, int, int]:
+    """A string's start, its bytes before the last eight or fewer, and the bits that those lack."""
+    start, length = uint64(starts[row]), uint64(starts[row + 1] - starts[row])
+    whole = (length - _ONE) & ~uint64(7)
+    return start, whole, _EIGHT * (whole + _EIGHT - length)
+
+
+@njit(cache=True, nogil=True)
+def _hashes(packed: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    source, codes = eight_at_a_time(packed), np.empty(len(starts) - 1, np.uint64)
+    for row in range(len(codes)):
+        start, whole, spare = _measure(starts, row)
+        code, i = (source[start + whole] << spare) * _MIXER, uint64(0)
+        while i < whole:
+            code = (code ^ code >> uint64(29) ^ source[start + i]) * _MIXER
+            i += _EIGHT
+        codes[row] = (code ^ code >> _HALF) * _MIXER >> _HALF
+    return codes
+
+
+@njit(cache=True, nogil=True)
+def _prefetch(codes: np.ndarray, slots: np.ndarray, text: np.ndarray, starts: np.ndarray) -> int:
+    """Touch what `_intern` will read. With no branch between them, many reads wait at once."""
+    total, mask = 0, uint64(len(slots) - 1)
+    for code in codes:
+        number = max(slots[code & mask] & _LOW, _ONE) - _ONE
+        total += text[uint64(starts[number])]
+    return total
+
+
 @njit(cache=True, nogil=True)
 def _intern(
     packed: np.ndarray,
     starts: np.ndarray,
+    codes: np.ndarray,
     ids: np.ndarray,
     done: int,
+    slots: np.ndarray,
     text: np.ndarray,
     text_starts: np.ndarray,
-    slots: np.ndarray,
     size: int,
 ) -> tuple[int, int]:
     """Go on from string `done` until the table is half full. A slot is a hash and an id + 1."""
     mask = uint64(len(slots) - 1)
     source, stored = eight_at_a_time(packed), eight_at_a_time(text)
-    eight = uint64(8)
     for row in range(done, len(ids)):
-        start, length = uint64(starts[row]), uint64(starts[row + 1] - starts[row])
-        whole = (length - uint64(1)) & ~uint64(7)
-        spare = eight * (
-            whole + eight - length
-        )  # bits of the last eight bytes that are not its own
-        tail = source[start + whole] << spare
-        code, i = tail * _MIXER, uint64(0)
-        while i < whole:
-            code = (code ^ code >> uint64(29) ^ source[start + i]) * _MIXER
-            i += eight
-        code = (code ^ code >> uint64(32)) * _MIXER
-        code >>= uint64(32)
-        slot = code & mask
+        start, whole, spare = _measure(starts, row)
+        slot = codes[row] & mask
         while slots[slot]:
-            if slots[slot] >> uint64(32) == code:
-                number = (slots[slot] & uint64(0xFFFFFFFF)) - uint64(1)
-                known, i = uint64(text_starts[number]), uint64(0)
+            if slots[slot] >> _HALF == codes[row]:
+                known, i = uint64(text_starts[(slots[slot] & _LOW) - _ONE]), uint64(0)
                 while i < whole and stored[known + i] == source[start + i]:
-                    i += eight
+                    i += _EIGHT
                 # A string's only newline is its last byte, so equal bytes mean equal lengths.
-                if i == whole and stored[known + i] << spare == tail:
+                if i == whole and not (stored[known + i] ^ source[start + i]) << spare:
                     break
-            slot = (slot + uint64(1)) & mask
+            slot = (slot + _ONE) & mask
         if not slots[slot]:
             if 2 * size == len(slots):
                 return row, size
-            for i in range(length):
-                text[uint64(text_starts[size]) + i] = packed[start + i]
-            text_starts[size + 1] = text_starts[size] + np.int64(length)
+            for i in range(uint64(0), whole + _ONE, _EIGHT):
+                stored[uint64(text_starts[size]) + i] = source[start + i]
+            text_starts[size + 1] = text_starts[size] + starts[row + 1] - starts[row]
             size += 1
-            slots[slot] = code << uint64(32) | uint64(size)
-        ids[row] = (slots[slot] & uint64(0xFFFFFFFF)) - uint64(1)
+            slots[slot] = codes[row] << _HALF | uint64(size)
+        ids[row] = (slots[slot] & _LOW) - _ONE
     return len(ids), size
 
 
@@ -109,8 +129,8 @@ def _rehashed(slots: np.ndarray) -> np.ndarray:
     mask = uint64(len(larger) - 1)
     for entry in slots:
         if entry:
-            slot = entry >> uint64(32) & mask
+            slot = entry >> _HALF & mask
             while larger[slot]:
-                slot = (slot + uint64(1)) & mask
+                slot = (slot + _ONE) & mask
             larger[slot] = entry
     return larger
