@@ -30,7 +30,7 @@ from polyseme.space.vectors import Space, unit
 from polyseme.space.weighting import Floats
 from polyseme.storage import check_output, saving
 
-_NEIGHBOUR_DIMENSIONS = 128
+_NEIGHBOUR_DIMENSIONS = 100
 
 log = logging.getLogger(__name__)
 

@@ -113,7 +113,8 @@ def write_parts(
     folder: Path, arrays: Mapping[str, Any], texts: Mapping[str, Sequence[object]]
 ) -> None:
     """Strings are stored a line each, and anything else as a line of JSON."""
-    np.savez_compressed(folder / _ARRAYS, allow_pickle=False, **arrays)
+    # Unpacking these would take most of the time that a query has.
+    np.savez(folder / _ARRAYS, allow_pickle=False, **arrays)
     for name, items in texts.items():
         (folder / f"{name}.txt.gz").write_bytes(gzip.compress(_text(items).encode(), mtime=0))
 
