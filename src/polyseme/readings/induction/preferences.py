@@ -144,11 +144,7 @@ def _directions(matrix: sparse.csr_array, dimensions: int, power: int) -> np.nda
     """A unit vector for each column, by SVD, with the singular values raised to `power`."""
     if not matrix.nnz:
         return np.zeros((matrix.shape[1], 0))
-    scaled = reduce(unit(matrix).T, dimensions)
-    values = np.linalg.norm(scaled, axis=0)
-    real = values > 1e-4 * values.max()
-    used = np.bincount(matrix.indices, minlength=matrix.shape[1]) > 0
-    return unit(scaled[:, real] * values[real] ** (power - 1) * used[:, None])
+    return unit(reduce(unit(matrix).T, dimensions, power=power))
 
 
 def _sums(tables: Sequence[ContextTable], bags: Sequence[Bags]) -> np.ndarray:
