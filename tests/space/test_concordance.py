@@ -1,7 +1,12 @@
+import random
+
 import pytest
 from planted import UNLISTED
+from planted_senses import index_of
 
 from polyseme import Index, PolysemeError, concordance
+from polyseme.space.concordance import count_lines
+from polyseme.space.occurrences import find_nouns
 
 
 @pytest.fixture(scope="module")
@@ -28,3 +33,20 @@ def test_what_is_absent_is_named(index):
         concordance(UNLISTED, index, context="object of eats")
     with pytest.raises(PolysemeError, match="does not occur"):
         concordance("unicorn", index)
+
+
+@pytest.fixture(scope="module")
+def phrases(tmp_path_factory):
+    chance, words = random.Random(0), ["Sweet/ADJ", "sweet/ADJ", "potato/NOUN", "pie/NOUN", "pie"]
+    sentences = [" ".join(chance.choices(words, k=chance.randint(1, 6))) for _ in range(300)]
+    return index_of(tmp_path_factory.mktemp("phrases"), sentences)
+
+
+@pytest.mark.parametrize("noun", ["pie", "sweet potato", "sweet potato pie", "pie sweet pie"])
+def test_the_mentions_are_those_that_a_model_counts(phrases, noun):
+    (shard,) = phrases.shards
+    hits = find_nouns(phrases, [noun]).find(shard)
+    counted = [passage[:3] for passage in shard.passages(hits.first, hits.last)]
+    lines = concordance(noun, phrases, limit=None)
+    assert [(line["text"], line["start"], line["end"]) for line in lines] == counted
+    assert count_lines(noun, phrases) == len(counted) > 0

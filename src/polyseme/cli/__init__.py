@@ -23,6 +23,8 @@ app.add_typer(evaluate.app, name="evaluate")
 
 
 def main() -> None:
+    # Rows are UTF-8 whatever the locale, which on Windows is not what a redirect gets.
+    sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
     messages = logging.getLogger("polyseme")
     messages.addHandler(logging.StreamHandler())
     messages.setLevel(logging.INFO)

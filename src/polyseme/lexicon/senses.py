@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -78,4 +79,4 @@ class MetaSenses:
 
 def as_code(typed: str) -> str:
     """A name as a code: lower case, with no space and no hyphen, which joins alternations."""
-    return re.sub(r"[\s\-–/_]+", "_", typed.strip().lower())
+    return re.sub(r"[\s\-–/_]+", "_", unicodedata.normalize("NFKC", typed).strip(" .").lower())
