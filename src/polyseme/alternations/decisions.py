@@ -55,7 +55,7 @@ class Decisions:
         return row
 
     def table(self) -> Table:
-        """The present decision on each gap that has one or a note, with the evidence of the time."""
+        """The present decision on each gap that has one or a note, with its evidence then."""
         rows = _latest(self._history()).values()
         kept = (row for row in rows if row["decision"] != UNDECIDED or row.get("note"))
         return Table(COLUMNS, ({name: row.get(name) for name in COLUMNS} for row in kept))

@@ -16,13 +16,15 @@ from polyseme.tables import Row, Table
 
 MAP_SENSES = 60
 _NOUNS = 100
-_STATUS = {True: "In the wordnet", False: "New"}
+_STATUS = {True: "listed in the wordnet", False: "new"}
 _STATUS_COLOUR = alt.Color("status:N", title=None).scale(
     domain=list(_STATUS.values()), range=list(PALETTE[:2])
 )
 _SHADES = ["#e3edf5", "#9cc5e2", "#3d8fc4", "#0b5590", "#06264a"]
 _UNATTESTED = "#f7f6f3"
 _LABEL_HEIGHT, _LETTER_WIDTH, _LABEL_GAP = 12, 6, 6
+_PADDING = 10
+_MARGIN = 45  # the room that names may take beyond the right edge
 
 Link = Callable[[str], str]
 
@@ -92,11 +94,14 @@ def alternation_nouns(
         if row["score"] is not None
     ]
     first, second = (f"Probability of {model.senses.names[code]}" for code in pair)
-    scale, axis = alt.Scale(domain=[0, 1], padding=8, nice=False), alt.Axis(tickCount=5)
+    places = np.array([(point["p_first"], point["p_second"]) for point in points]).reshape(-1, 2)
+    low = np.floor(places.min(initial=0.9) * 10) / 10
+    scale, axis = alt.Scale(domain=[low, 1], padding=_PADDING, nice=False), alt.Axis(tickCount=6)
     place = {
         "x": alt.X("p_first:Q", title=first, scale=scale, axis=axis),
         "y": alt.Y("p_second:Q", title=second, scale=scale, axis=axis),
     }
+    pixels = (places - low) / (1 - low) * (size - 2 * _PADDING) + _PADDING
     shape = alt.Shape("status:N", title=None).scale(
         domain=list(_STATUS.values()), range=["circle", "triangle-up"]
     )
@@ -107,7 +112,7 @@ def alternation_nouns(
     marks = marks.encode(
         **place, color=_STATUS_COLOUR, shape=shape, tooltip=tooltip, **_linked(link)
     )
-    labels = alt.Chart(inline(_labelled(points, size))).mark_text(
+    labels = alt.Chart(inline(_labelled(points, pixels, size))).mark_text(
         align=alt.ExprRef("datum.side < 0 ? 'right' : 'left'"),
         dx=alt.ExprRef(f"datum.side * {_LABEL_GAP}"),
         color=INK,
@@ -136,7 +141,7 @@ def noun_senses(noun: str | Profile, *, model: Model | None = None, width: int =
 
 
 def _cell(pair: Alternation, row: Row | None, model: Model) -> Row:
-    row = row or {"words": 0, "regularity": None, "members": [], "probable_homonyms": []}
+    row = row or {"words": 0, "regularity": None, "members": []}
     return {
         "name": model.senses.describe(pair),
         "words": row["words"],
@@ -163,10 +168,9 @@ def _arranged(model: Model, alternations: Iterable[Row]) -> list[str]:
     return [senses.codes[column] for column in kept]
 
 
-def _labelled(points: Sequence[Row], size: int) -> list[Row]:
+def _labelled(points: Sequence[Row], centres: np.ndarray, size: int) -> list[Row]:
     """The points whose names cover no point and no earlier name, with the `side` to write on."""
-    centres = np.array([(p["p_first"], p["p_second"]) for p in points]).reshape(-1, 2) * (size - 16)
-    taken = np.hstack([centres - 2, centres + 2])
+    taken = np.hstack([centres - 3, centres + 3])
     labelled = []
     for point, (x, y) in zip(points, centres, strict=True):
         for side in (1, -1):
@@ -174,7 +178,7 @@ def _labelled(points: Sequence[Row], size: int) -> list[Row]:
             left, right = sorted((near, near + side * _LETTER_WIDTH * len(point["word"])))
             box = np.array([left, y - _LABEL_HEIGHT / 2, right, y + _LABEL_HEIGHT / 2])
             covered = ((taken[:, :2] < box[2:]) & (taken[:, 2:] > box[:2])).all(axis=1)
-            if left >= 0 and right <= size and not covered.any():
+            if left >= 0 and right <= size + _MARGIN and not covered.any():
                 taken = np.vstack([taken, box])
                 labelled.append(point | {"side": side})
                 break

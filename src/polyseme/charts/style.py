@@ -1,5 +1,7 @@
 """The look that all charts share, and how they are saved."""
 
+import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +14,36 @@ from polyseme.storage import check_output, replacing
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#777777")
 INK = "#2b3138"
+_TEXT = {"labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": "normal"}
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class _ShownOffline:
+    """Altair's own display loads scripts from the web, and runs any </script> in the data."""
+
+    def _repr_mimebundle_(self: Any, *args: Any, **options: Any) -> dict[str, Any]:
+        return {
+            "application/vnd.vegalite.v6+json": self.to_dict(validate=False),
+            "image/svg+xml": to_svg(self),
+        }
+
+
+@cache
+def _shown_offline(kind: type) -> type:
+    return type(kind.__name__, (_ShownOffline, kind), {})
 
 
 def styled(chart: Any) -> Any:
     """The finished form of a chart; call it last, on the outermost one."""
-    return chart.configure(
+    chart = chart.configure(
         font="Helvetica, Arial, sans-serif",
-        axis={"labelFontSize": 11, "titleFontSize": 12, "gridColor": "#ececec"},
-        legend={"labelFontSize": 11, "titleFontSize": 12, "orient": "bottom"},
+        axis={**_TEXT, "gridColor": "#ececec"},
+        legend={**_TEXT, "orient": "bottom"},
         range={"category": list(PALETTE)},
         view={"stroke": None},
     )
+    object.__setattr__(chart, "__class__", _shown_offline(type(chart)))
+    return chart
 
 
 def inline(rows: Any) -> Any:
@@ -31,7 +52,16 @@ def inline(rows: Any) -> Any:
 
 
 def to_svg(chart: Any) -> str:
-    return vl_convert.vegalite_to_svg(chart.to_dict(validate=False))
+    return vl_convert.vegalite_to_svg(_drawable(chart.to_dict(validate=False)))
+
+
+def _drawable(part: Any) -> Any:
+    """Without the characters that XML forbids, on which the renderer aborts the process."""
+    if isinstance(part, dict):
+        return {key: _drawable(value) for key, value in part.items()}
+    if isinstance(part, list):
+        return list(map(_drawable, part))
+    return _NOT_XML.sub("\ufffd", part) if isinstance(part, str) else part
 
 
 def check_figure(path: StrPath, *, overwrite: bool) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import vl_convert
 from flask import Flask, Response, abort, render_template, request, url_for
-from werkzeug.exceptions import HTTPException, SecurityError
+from werkzeug.exceptions import HTTPException
 
 from polyseme.charts.style import PALETTE
 from polyseme.errors import PolysemeError
@@ -76,9 +76,6 @@ def _asset(name: str) -> Response:
 
 
 def _error_page(error: Exception) -> Any:
-    if isinstance(error, SecurityError):
-        message = "The explorer does not answer to this name. To add it, use --allow-host."
-        return Response(message, 400, mimetype="text/plain")
     message = error.description if isinstance(error, HTTPException) else str(error)
     if request.accept_mimetypes.best == "application/json":
         return {"error": message}, status_of(error)

@@ -1,6 +1,8 @@
 """What keeps other web sites away from a server on the user's own machine."""
 
+import re
 from collections.abc import Sequence
+from functools import partial
 
 from flask import Flask, Response, abort, request
 
@@ -20,12 +22,24 @@ _HEADERS = {
 
 def protect(app: Flask, hosts: Sequence[str]) -> None:
     app.config.update(
-        TRUSTED_HOSTS=[*_LOOPBACK, *map(str.lower, hosts)],
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
     )
+    app.before_request(partial(_refuse_other_hosts, {*_LOOPBACK, *map(_name, hosts)}))
     app.before_request(_refuse_other_sites)
     app.after_request(_add_headers)
+
+
+def _name(host: str) -> str:
+    return re.sub(r":\d+$", "", host).lower()
+
+
+def _refuse_other_hosts(names: set[str]) -> Response | None:
+    """A site that points its own name at this machine would otherwise count as the same origin."""
+    if _name(request.host) in names:
+        return None
+    message = "The explorer does not answer to this name. To add it, use --allow-host."
+    return Response(message, 400, mimetype="text/plain")
 
 
 def _refuse_other_sites() -> None:

@@ -2,23 +2,25 @@
 
 import random
 from contextlib import nullcontext
+from functools import lru_cache
 from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 
 from polyseme.alternations.lookup import UnknownNoun, complete_noun, find_noun, require_noun
-from polyseme.alternations.profile import FEW_MENTIONS, profile
+from polyseme.alternations.profile import FEW_MENTIONS, LIKELY, profile
 from polyseme.charts.alternations import noun_senses
 from polyseme.charts.shares import shares_chart
+from polyseme.corpus.index import Index
 from polyseme.errors import PolysemeError
 from polyseme.explorer.pages import Page, download, number, one_of, spec, wants_csv, workspace
 from polyseme.explorer.workspace import Choice
 from polyseme.lexicon.dot_types import built_in_names
 from polyseme.readings.concordance import tag_concordance
 from polyseme.readings.mentions import MAX_NOUN_CHARACTERS
-from polyseme.readings.shares import shares
+from polyseme.readings.shares import ALL, shares
 from polyseme.readings.tagger import Tagger
-from polyseme.space.concordance import concordance
+from polyseme.space.concordance import concordance, count_lines
 from polyseme.tables import Table, tidy
 
 views = Blueprint("nouns", __name__)
@@ -27,6 +29,7 @@ SAMPLE = 200
 # Shares by source need more mentions, which only a fast tagger reads while the user waits.
 FAST_SHARES_SAMPLE, SLOW_SHARES_SAMPLE = 10_000, 1000
 _LINES_A_PAGE = 20
+_ENOUGH_TO_DRAW = 10
 
 
 @views.get("/suggest")
@@ -55,10 +58,11 @@ def noun(word: str) -> Any:
     else:
         found = profile(word, model=model)
         described = {"profile": found, "chart": spec(noun_senses(found))}
+        described |= {"few": FEW_MENTIONS, "likely": LIKELY}
     in_corpus = _concordance(word) if workspace().index else {}
     if wants_csv() and "lines" in in_corpus:
         return download(in_corpus["lines"], word)
-    page = render_template("noun.html", word=word, few=FEW_MENTIONS, **described, **in_corpus)
+    page = render_template("noun.html", word=word, **described, **in_corpus)
     return page, 200 if "profile" in described or "lines" in in_corpus else 404
 
 
@@ -75,9 +79,10 @@ def by_source(word: str) -> Any:
         table = shares(word, index, tagger=tagger, sample=sample, seed=number("seed"))
     if wants_csv():
         return download(table, f"{word} shares")
-    chart = spec(shares_chart(table, width=380))
+    drawn = [row for row in table if row["mentions"] >= _ENOUGH_TO_DRAW or row["source"] == ALL]
+    chart = spec(shares_chart(drawn, width=380))
     return render_template(
-        "shares.html", word=word, table=table, chart=chart, choice=choice, tagger=tagger
+        "shares.html", word=word, table=table, chart=chart, choice=choice, enough=_ENOUGH_TO_DRAW
     )
 
 
@@ -95,6 +100,19 @@ def _tagger(word: str) -> tuple[Choice, Tagger | None]:
     return choice, next(fitting, None)
 
 
+@lru_cache(maxsize=64)
+def _sample(
+    index: Index, word: str, context: str | None, seed: int, tagger: Tagger | None, fast: bool
+) -> tuple[Table, Table | None]:
+    """Lines and shares, kept so that paging and filtering never run a tagger again."""
+    lines = concordance(word, index, context=context, limit=SAMPLE, seed=seed)
+    if tagger is None:
+        return lines, None
+    with nullcontext() if fast else workspace().slow_job():
+        tagged = tag_concordance(lines, tagger, seed=seed)
+    return tagged.lines, tagged.shares
+
+
 def _concordance(word: str) -> dict[str, Any]:
     """What the page shows of the corpus. A `problem` here leaves the rest of the page standing."""
     index, seed = workspace().index, number("seed")
@@ -103,11 +121,8 @@ def _concordance(word: str) -> dict[str, Any]:
     shown: dict[str, Any] = {"choice": choice, "tagger": tagger, "seed": seed}
     try:
         context = request.args.get("context") or None
-        lines = concordance(word, index, context=context, limit=SAMPLE, seed=seed)
-        if tagger:
-            with nullcontext() if choice.fast else workspace().slow_job():
-                tagged = tag_concordance(lines, tagger, seed=seed)
-            lines, shown["shares"] = tagged.lines, tagged.shares
+        shown["total"] = count_lines(word, index, context=context)
+        lines, shown["shares"] = _sample(index, word, context, seed, tagger, choice.fast)
     except PolysemeError as error:
         return shown | {"problem": str(error)}
     reading = request.args.get("reading") if tagger else None
@@ -117,6 +132,5 @@ def _concordance(word: str) -> dict[str, Any]:
     return shown | {
         "lines": Table(lines.columns, kept),
         "sampled": len(lines),
-        "complete": len(lines) < SAMPLE,
         "page": Page.of(kept, _LINES_A_PAGE),
     }

@@ -13,7 +13,7 @@ from polyseme.explorer.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
-_THREADS = 12
+THREADS = 12
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
@@ -46,7 +46,7 @@ def serve(
     app = create_app(workspace, [name, *allowed_hosts])
     with _listen(host, port) as listener:
         server = waitress.create_server(
-            app, sockets=[listener], threads=_THREADS, max_request_body_size=MAX_REQUEST_BYTES
+            app, sockets=[listener], threads=THREADS, max_request_body_size=MAX_REQUEST_BYTES
         )
         address = f"http://{name}:{listener.getsockname()[1]}/"
         warm_up(app, workspace)

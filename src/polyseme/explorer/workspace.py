@@ -18,6 +18,7 @@ from polyseme.readings.choosing import Taggers, choose_taggers
 from polyseme.readings.fast import FastTagger
 from polyseme.readings.induction.tagger import InducedTagger
 from polyseme.readings.loading import load_tagger
+from polyseme.readings.neural import NeuralTagger
 from polyseme.readings.tagger import Tagger
 from polyseme.tables import Table
 
@@ -102,7 +103,9 @@ class Workspace:
         if own := [choice for choice in self.choices.values() if choice.own]:
             return own[0]
         neural = self.choices.get(NEURAL)
-        return neural if neural and (neural.encoder or _downloaded()) else self.choices[FAST]
+        if neural and (neural.encoder or _downloaded(neural.taggers().taggers[0])):
+            return neural
+        return self.choices[FAST]
 
     def choice_for_noun(self, noun: str) -> Choice:
         """The user's tagger for the noun's class, or else the one that makes no page wait."""
@@ -119,9 +122,8 @@ class Workspace:
             self._slots.release()
 
 
-def _downloaded() -> bool:
+def _downloaded(tagger: Tagger) -> bool:
     from huggingface_hub import try_to_load_from_cache
 
-    from polyseme.encoder import DEFAULT_ENCODER
-
-    return isinstance(try_to_load_from_cache(DEFAULT_ENCODER, "model.safetensors"), str)
+    assert isinstance(tagger, NeuralTagger)
+    return isinstance(try_to_load_from_cache(tagger.encoding.encoder, "model.safetensors"), str)

@@ -71,6 +71,8 @@ async function draw(figure) {
   const fits = !figure.classList.contains("fixed");
   if (fits && spec.facet) {
     spec.spec.width = Math.min(spec.spec.width, plot.clientWidth - 170);
+  } else if (fits && spec.height.step) {
+    spec.width = Math.min(spec.width, plot.clientWidth - 120);
   } else if (fits) {
     if (spec.height === spec.width) spec.height = Math.min(spec.height, plot.clientWidth - 40);
     Object.assign(spec, { width: plot.clientWidth, autosize: { type: "fit-x", contains: "padding" } });
@@ -80,7 +82,7 @@ async function draw(figure) {
   // `ast` interprets Vega's expressions, since the page's policy forbids compiling them.
   const { view } = await vegaEmbed(plot, spec, {
     ast: true, actions: false, defaultStyle: false, renderer: "svg",
-    tooltip: (_, event, item, fields) => showTip(fields, event.clientX, event.clientY),
+    tooltip: (_, event, item, fields) => showTip(fields, event?.clientX, event?.clientY),
   });
   figure.view = view;
   thinLabels(plot);

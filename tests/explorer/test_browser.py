@@ -1,0 +1,182 @@
+"""Each view in Chromium, through the real command."""
+
+import csv
+import re
+from urllib.parse import quote
+
+import pytest
+from marked_up import MARKUP, NOUN, SENSE
+from playwright.sync_api import expect
+
+from polyseme import find_gaps, list_alternations, rank
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def site(serving, lambs, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("site"), "--index", lambs) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def marked_site(serving, marked):
+    with serving(marked, "--model=model", "--index=index", "--tagger=induced") as address:
+        yield address
+
+
+def drawn(page):
+    expect(page.locator("figure.chart:not([data-drawn])")).to_have_count(0)
+
+
+def visit(page, address):
+    assert page.goto(address).ok
+    drawn(page)
+
+
+def downloaded(page, control):
+    with page.expect_download() as download:
+        control.click()
+    return download.value.path()
+
+
+def csv_rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_the_map_has_every_pair_and_a_cell_leads_to_its_alternation(page, site):
+    visit(page, site)
+    expect(page.locator(".plot [role=link]")).to_have_count(39 * 38)
+    expect(page.locator("tbody a").first).to_have_text(list_alternations()[0]["name"])
+    cell = page.locator(".plot [aria-label^='animal / food']").first
+    cell.hover()
+    expect(page.locator(".tip")).to_contain_text("times chance")
+    cell.click()
+    expect(page).to_have_url(f"{site}/alternation/anm-fod")
+
+
+def test_an_alternation_is_plotted_filtered_and_downloaded(page, site):
+    visit(page, f"{site}/alternation/food-animal")
+    assert set(page.locator("tbody .status").all_inner_texts()) >= {"listed", "new"}
+    expect(page.locator(".plot [role=link]")).to_have_count(100)
+    page.select_option("[name=show]", "new")
+    page.fill("[name=min_frequency]", "500")
+    page.get_by_role("button", name="Apply").click()
+    expect(page).to_have_url(re.compile("show=new"))
+    drawn(page)
+    expected = rank("anm-fod", show="new", min_frequency=500).column("word")
+    assert page.locator("tbody .noun").all_inner_texts() == expected[:100]
+    rows = csv_rows(downloaded(page, page.get_by_text("Download CSV")))
+    assert [row["word"] for row in rows] == expected
+    svg = downloaded(page, page.get_by_role("button", name="SVG"))
+    assert "Probability of animal" in svg.read_text()
+    png = downloaded(page, page.get_by_role("button", name="PNG"))
+    assert png.read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_keyboard_finds_a_noun_and_moves_within_a_chart(page, site):
+    visit(page, f"{site}/alternation/anm-fod")
+    page.get_by_text("Download CSV").focus()
+    page.keyboard.press("Tab")
+    first = page.locator(":focus").get_attribute("aria-label")
+    page.keyboard.press("ArrowLeft")
+    word = page.locator(".tip dd").first.inner_text()
+    assert not first.startswith(f"{word},")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(f"{site}/word/{quote(word)}")
+    drawn(page)
+    page.keyboard.type("/lamb")
+    expect(page.get_by_role("listbox").get_by_role("option").first).to_have_text("lamb")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(f"{site}/word/lamb")
+
+
+def test_a_noun_has_senses_a_coloured_concordance_and_shares(page, site):
+    visit(page, f"{site}/word/lambs")
+    expect(page.locator(".plot")).to_contain_text("animal")
+    expect(page.locator("#concordance")).to_contain_text("200 of 240 mentions, read by the fast")
+    colours = "marks => new Set(marks.map(mark => getComputedStyle(mark).backgroundColor)).size"
+    assert page.locator(".concordance mark").evaluate_all(colours) >= 2
+    page.locator(".legend a", has_text="meat").click()
+    expect(page).to_have_url(re.compile("reading=metonymic"))
+    expect(page.locator(".concordance summary", has_text="bleating")).to_have_count(0)
+    expect(page.locator(".verdict", has_text="meat")).to_have_count(20)
+    page.get_by_text("Shares by source").click()
+    expect(page.locator("tr", has_text="kitchen")).to_contain_text("100%")
+    expect(page.locator(".plot")).to_contain_text("farm")
+
+
+def test_a_passage_is_tagged_and_the_tagger_is_named(page, site):
+    visit(page, f"{site}/text")
+    passage = "\n😀 A ewe licked her newborn lamb.\nWe ate roast lamb."
+    page.fill("textarea", passage)
+    page.get_by_role("button", name="Tag the passage").click()
+    expect(page.locator("#result h2")).to_contain_text("read by the fast tagger")
+    lambs = page.locator(".passage mark", has_text="lamb")
+    expect(lambs).to_have_text([re.compile(r"animal \d+%"), re.compile(r"meat \d+%")])
+    expect(page.locator("textarea")).to_have_value(passage)
+    rows = csv_rows(downloaded(page, page.get_by_text("Download CSV")))
+    assert rows[-1]["reading_name"] == "meat"
+    page.get_by_text("Link to this passage").click()
+    expect(page).to_have_url(re.compile(r"\?text="))
+    expect(lambs).to_have_count(2)
+
+
+def test_decisions_are_saved_at_once_and_survive_a_kill(page, serving, tmp_path):
+    gaps = page.locator(".gap")
+    with serving(tmp_path) as site:
+        visit(page, f"{site}/audit")
+        gaps.nth(0).get_by_label("Note").fill("=see the entry")
+        gaps.nth(0).get_by_text("Accept").click()
+        gaps.nth(1).get_by_text("Reject").click()
+        gaps.nth(2).get_by_text("Reject").click()
+        gaps.nth(2).get_by_text("Undo").click()
+        gaps.nth(3).get_by_label("Note").fill("unsure")
+        gaps.nth(3).get_by_label("Note").press("Enter")
+        expect(gaps.nth(3).locator("output")).to_have_text("Saved as undecided")
+        expect(page.locator("[data-count=rejected]")).to_have_text("1")
+    with serving(tmp_path) as site:
+        visit(page, f"{site}/audit")
+        expect(page.locator("[aria-pressed=true]")).to_have_text(["Accept", "Reject"])
+        rows = csv_rows(downloaded(page, page.get_by_role("link", name="your decisions")))
+    words = find_gaps(top=4).column("word")
+    assert [(row["word"], row["decision"], row["note"]) for row in rows] == [
+        (words[0], "accepted", "'=see the entry"),
+        (words[1], "rejected", ""),
+        (words[3], "undecided", "unsure"),
+    ]
+
+
+def test_an_induced_tagger_has_a_map_and_typical_sentences(page, marked_site):
+    visit(page, f"{marked_site}/senses")
+    expect(page.locator(".sense")).to_have_count(2)
+    expect(page.locator(".sentences mark", has_text=NOUN).first).to_be_visible()
+    page.locator(".plot [aria-label*='onerror'][aria-label*='source']").first.focus()
+    expect(page.locator(".tip")).to_contain_text(MARKUP)
+    expect(page.locator(".tip img")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "in_chart"),
+    [
+        ("/", SENSE, SENSE),
+        ("/alternation/animal-building", "animal", "animal"),
+        (f"/word/{NOUN}", MARKUP, SENSE),
+        (f"/shares/{NOUN}", MARKUP, "<i>source"),
+        ("/audit?all=1", SENSE, None),
+        ("/senses/induced", MARKUP, "</script>"),
+        (f"/text?text={quote(f'</textarea>{MARKUP} {NOUN}')}", MARKUP, None),
+    ],
+)
+def test_markup_stays_text_and_a_phone_needs_no_sideways_scrolling(
+    page, marked_site, path, text, in_chart
+):
+    page.set_viewport_size({"width": 375, "height": 700})
+    visit(page, marked_site + path)
+    expect(page.locator("main")).to_contain_text(text)
+    if in_chart:
+        expect(page.locator(".plot").first).to_contain_text(in_chart)
+    expect(page.locator("main img")).to_have_count(0)
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= 375

@@ -1,0 +1,95 @@
+import csv
+import io
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from marked_up import NOUN
+
+from polyseme import find_gaps
+from polyseme.explorer import workspace as workspaces
+from polyseme.explorer.app import create_app
+from polyseme.explorer.workspace import Workspace
+
+PATHS = ["/", "/alternation", "/alternation/anm-fod", "/word/lamb", "/shares/lamb", "/audit"]
+PARAMETERS = [
+    *("page", "show", "scorer", "only", "min_frequency", "first", "has", "missing", "status"),
+    *("all", "tagger", "type", "context", "reading", "seed", "format", "text", "q"),
+]
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "text"),
+    [
+        ("/word/lambb", 404, 'href="/word/lamb"'),
+        ("/word/<b>", 404, "&lt;b&gt;"),
+        ("/word/idea", 200, "does not occur as a noun"),
+        ("/word/field", 200, "in no dot type"),
+        ("/word/field?type=locorg", 200, "Shares by source"),
+        ("/word/lamb?context=object+of+fly", 200, "never has the context"),
+        ("/word/lamb?context=roast", 200, "60 mentions with this context"),
+        ("/search?q=+Lambs+", 200, "<h1>lamb"),
+        ("/alternation/anm-fud", 404, "Did you mean"),
+        ("/alternation?first=fod&second=anm", 200, "<h1>animal / food"),
+        ("/alternation?first=fod&second=fod", 400, "one meta sense twice"),
+        ("/alternation/anm-fod?min_frequency=many", 400, "whole number"),
+        ("/alternation/anm-fod?min_frequency=999999999", 200, "No noun passes"),
+        ("/audit?missing=food&has=plant", 200, "food / plant"),
+        ("/senses", 200, "polyseme induce"),
+        ("/text?text=Nothing+here", 200, "0 mentions"),
+    ],
+)
+def test_what_an_address_gives(client, path, status, text):
+    response = client.get(path, follow_redirects=True)
+    assert (response.status_code, text in response.text) == (status, True)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=80)
+@given(
+    st.sampled_from([*PATHS, "/text", "/search", "/suggest"]),
+    st.dictionaries(
+        st.sampled_from(PARAMETERS), st.text() | st.integers().map(str), min_size=1, max_size=3
+    ),
+)
+def test_no_parameter_crashes_a_view(client, path, parameters):
+    assert client.get(path, query_string=parameters, follow_redirects=True).status_code < 500
+
+
+def test_a_decision_needs_no_script_and_filters_the_audit(client):
+    gap = find_gaps(top=2)[1]
+    form = {"word": gap["word"], "missing": gap["missing"], "decision": "rejected"}
+    assert client.post("/audit?page=2", data=form).location == "/audit?page=2"
+    listed = client.get("/audit?status=rejected&format=csv").data.decode("utf-8-sig")
+    assert [row["word"] for row in csv.DictReader(io.StringIO(listed))] == [gap["word"]]
+    assert client.post("/audit", data=form | {"word": "no such"}).status_code == 404
+
+
+def test_a_decision_that_cannot_be_saved_says_so(client, workspace):
+    workspace.decisions.path.write_text("my own notes\n")
+    form = {**find_gaps(top=1)[0], "decision": "accepted"}
+    response = client.post("/audit", data=form, headers={"Accept": "application/json"})
+    assert "line 1: not a decision" in response.json["error"]
+    assert workspace.decisions.path.read_text() == "my own notes\n"
+
+
+def test_without_the_neural_extra_the_fast_tagger_is_used_and_named(monkeypatch, tmp_path):
+    monkeypatch.setattr(workspaces, "find_spec", lambda name: None)
+    client = create_app(Workspace.open(None, None, [], tmp_path / "d")).test_client()
+    page = client.post("/text", data={"text": "We ate roast lamb."}).text
+    assert "read by the fast tagger" in page
+    assert "[neural]" in page
+    assert "--index" in client.get("/word/lamb").text
+
+
+@pytest.mark.parametrize(("downloaded", "key"), [(True, "neural"), (False, "fast")])
+def test_no_page_starts_a_download_unasked(monkeypatch, tmp_path, downloaded, key):
+    monkeypatch.setattr(workspaces, "_downloaded", lambda tagger: downloaded)
+    workspace = Workspace.open(None, None, [], tmp_path / "d")
+    assert workspace.choice_for_text().key == key
+    assert workspace.choice_for_noun("lamb").key == "fast"
+
+
+def test_own_taggers_of_one_name_are_all_offered_for_their_nouns(marked, tmp_path):
+    workspace = Workspace.open(None, None, [marked / "induced"] * 2, tmp_path / "d")
+    assert list(workspace.induced) == ["induced", "induced+"]
+    assert [workspace.choice_for_noun(noun).key for noun in (NOUN, "lamb")] == ["induced", "fast"]
