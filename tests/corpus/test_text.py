@@ -1,3 +1,4 @@
+import ctypes
 import gzip
 import io
 import json
@@ -14,6 +15,7 @@ from spacy.tokens import Doc, DocBin
 
 from polyseme.corpus.indexing import build_index
 from polyseme.corpus.limits import MAX_SENTENCE_TOKENS
+from polyseme.corpus.network import _sgemm
 from polyseme.corpus.paragraphs import paragraphs
 from polyseme.corpus.parsing import parse_texts, shard_of
 from polyseme.errors import PolysemeError
@@ -60,6 +62,17 @@ def test_the_fast_path_annotates_as_spacy_does(nlp, english):
     names = ["ORTH", "NORM", "LEMMA", "POS", "TAG", "MORPH", "DEP", "HEAD", "SENT_START"]
     for ours, stock in zip(parse_texts(2 * cases, english), nlp.pipe(2 * cases), strict=True):
         assert np.array_equal(ours.to_array(names), stock.to_array(names)), stock.text
+
+
+@pytest.mark.parametrize("turn_a", [0, 1])
+@pytest.mark.parametrize("turn_b", [0, 1])
+def test_the_matrix_product_given_to_the_parser(turn_a, turn_b):
+    a, b, c = (np.random.default_rng(0).random(s, np.float32) for s in [(3, 70), (70, 5), (3, 5)])
+    expected = 2 * a @ b + 3 * c
+    stored = [a.T.copy() if turn_a else a, b.T.copy() if turn_b else b, c]
+    a, b, out = ((x.ctypes.data_as(ctypes.POINTER(ctypes.c_float)), x.shape[1]) for x in stored)
+    _sgemm.ctypes(turn_a, turn_b, 3, 5, 70, 2, *a, *b, 3, *out)
+    assert np.allclose(c, expected)
 
 
 def test_plain_text_is_indexed_as_its_docs_are(tmp_path, nlp):

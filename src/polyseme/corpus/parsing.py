@@ -56,17 +56,16 @@ class Parser:
 
 def _tune(nlp: Any) -> None:
     """Changes that make a pipeline quicker and leave its annotation as it is."""
-    from thinc.api import Model, NumpyOps
+    from thinc.api import Model
+
+    from polyseme.corpus.network import speed_up
 
     keep_freed_memory()
     if hasattr(nlp.tokenizer, "max_cache_size"):
         nlp.tokenizer.max_cache_size = _MAX_STRINGS
     for name, component in nlp.pipeline:
-        # NumPy's matrix product is up to four times as fast as the one that spaCy brings.
         if isinstance(getattr(component, "model", None), Model):
-            for layer in component.model.walk():
-                if type(layer.ops) is NumpyOps:
-                    layer.ops = NumpyOps(use_blis=False)
+            speed_up(component.model)
         # The lemmatiser's dictionary comes as lists, which it searches from end to end.
         if nlp.get_pipe_meta(name).factory == "lemmatizer":
             table = component.lookups.get_table("lemma_index", {})
