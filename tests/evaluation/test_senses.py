@@ -39,8 +39,8 @@ def test_the_hypothesis_survives_real_structure_and_not_noise():
     result = evaluation(
         labels, lambda method, k: chance.integers(k, size=300) if method == "paper" else labels % k
     )
-    assert "paper method it does not survive" in verdict(result)
-    assert "syntax method it survives for k = 3 and k = 6" in verdict(result)
+    assert "does not survive (paper)" in verdict(result)
+    assert "survives for k = 3 and k = 6 (syntax)" in verdict(result)
     noise, exact = (row for row in result.summary() if (row["rows"], row["k"]) == ("odd", 3))
     assert noise["v_measure_low"] < noise["chance"] < noise["v_measure_high"]
     assert exact["gain_low"] < exact["gain"] == 1 - noise["v_measure"] < exact["gain_high"]

@@ -70,8 +70,7 @@ def score_lines(rows: Sequence[Row], score: str, title: str) -> Any:
         y=alt.Y(f"{score}:Q", title=title),
         color=alt.Color("dot_type:N", title=None),
     )
-    points = chart.mark_point(filled=True, size=45).encode(alt.Shape("dot_type:N", title=None))
-    panel = alt.layer(chart.mark_line(), points).properties(width=150, height=200)
+    panel = chart.mark_line(point=True).properties(width=150, height=200)
     return styled(panel.facet(column=alt.Column("method:N", title=None, sort=methods)))
 
 

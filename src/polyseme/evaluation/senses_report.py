@@ -1,7 +1,7 @@
 """The report of the replication of Romeo et al.: their tables and figures beside ours."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from polyseme.charts.senses import cluster_splits, reading_bars, score_lines
 from polyseme.encoder import DEFAULT_ENCODER
@@ -30,15 +30,17 @@ def sense_report(result: SenseEvaluation) -> Report:
 
 def verdict(result: SenseEvaluation) -> str:
     """Whether the hypothesis that more than two clusters fit better survives, in words."""
-    sentences = []
+    methods: dict[str, list[str]] = {}
     for method in result.settings["methods"]:
         rows = _shown(result, result.hypothesis(), method=method)
         better = [f"k = {row['k']}" for row in rows if row["fit"] == "better"]
         outcome = f"survives for {' and '.join(better)}" if better else "does not survive"
-        sentences.append(f"With the {method} method it {outcome}.")
-    claim = "The paper's hypothesis is that more than two clusters fit better."
-    clusterer = result.settings["clusterers"][0]
-    return f"{claim} Corrected for chance, with {clusterer}: {' '.join(sentences)}"
+        methods.setdefault(outcome, []).append(method)
+    outcomes = "; ".join(f"{outcome} ({', '.join(own)})" for outcome, own in methods.items())
+    return (
+        "The paper's hypothesis is that more than two clusters fit better. Corrected for chance "
+        f"and averaged over dot types, with {result.settings['clusterers'][0]}, it {outcomes}."
+    )
 
 
 def _overview(report: Report, result: SenseEvaluation) -> None:
@@ -56,24 +58,23 @@ def _overview(report: Report, result: SenseEvaluation) -> None:
     report.paragraph(
         "Means over dot types and seeds; 95% intervals resample the gold mentions. Chance is the "
         "mean of random clusterings with the same cluster sizes, and the adjusted score is 0 "
-        "there. The gain is over the paper's method here. The other methods' settings were chosen "
-        "on the even rows, so the odd rows are their test."
+        "there."
     )
-    odd = _where(result.summary(), rows="odd")
-    shown = [
-        {
-            **{name: row[name] for name in ("method", "clusterer", "k", "published")},
-            "V, all rows": _with_interval(row, "v_measure"),
-            "s.d. over seeds": row["seed_sd"],
-            "chance": row["chance"],
-            "adjusted": row["adjusted"],
-            "V, odd rows": _with_interval(held_out, "v_measure"),
-            "gain, odd rows": _with_interval(held_out, "gain"),
-        }
-        for row, held_out in zip(_where(result.summary(), rows="all"), odd, strict=True)
-    ]
-    report.table("overview", _table(shown))
+    report.table("all_rows", _overview_table(result, "all", ("chance", "adjusted", "published")))
+    report.paragraph(
+        "The other methods' settings were chosen on the even rows, so the odd rows are their test. "
+        "The gain is over the paper's method here."
+    )
+    report.table("odd_rows", _overview_table(result, "odd", ("adjusted", "gain")))
     report.table("summary", result.summary(), shown=False)
+
+
+def _overview_table(result: SenseEvaluation, part: str, columns: Sequence[str]) -> Table:
+    rows = [
+        {**row, "V": _with_interval(row, "v_measure"), "gain": _with_interval(row, "gain")}
+        for row in _where(result.summary(), rows=part)
+    ]
+    return Table(("method", "clusterer", "k", "V", "seed_sd", *columns), rows)
 
 
 def _hypothesis(report: Report, result: SenseEvaluation) -> None:
@@ -114,7 +115,7 @@ def _scores(report: Report, result: SenseEvaluation) -> None:
             cells["above chance"] = row["above_chance"]
         else:
             cells[f"V, {row['method']}"] = row["v_measure"]
-    report.table("table2", _table(rows.values()))
+    report.table("table2", Table(list(cells), rows.values()))
     report.table("by_dot_type", result.by_dot_type(), shown=False)
     report.heading("Figure 2: homogeneity as k grows")
     published = [
@@ -190,13 +191,8 @@ def _shown(result: SenseEvaluation, rows: Iterable[Row], **wanted: object) -> li
     return _where(rows, clusterer=result.settings["clusterers"][0], **wanted)
 
 
-def _table(rows: Iterable[Row]) -> Table:
-    rows = list(rows)
-    return Table(list(rows[0]), rows)
-
-
 def _with_interval(row: Row, name: str) -> str:
     if row[name] is None:
         return ""
     value, low, high = (row[name + end] for end in ("", "_low", "_high"))
-    return f"{value:.3f}\N{NO-BREAK SPACE}[{low:.3f},\N{NO-BREAK SPACE}{high:.3f}]"
+    return f"{value:.3f} [{low:.3f}, {high:.3f}]"

@@ -62,6 +62,6 @@ def run_method(
 
 def _frequent(embedded: Embedded, centres: np.ndarray) -> list[list[str]]:
     labels = cosines(embedded.vectors, centres).argmax(axis=1)
-    counts = dense(membership(labels, len(centres)) @ embedded.shown.counts)
+    counts = dense(membership(labels, len(centres)) @ embedded.described.counts)
     commonest = np.argsort(-counts, axis=1, kind="stable")[:, :_FREQUENT]
-    return [[embedded.shown.contexts[column].describe() for column in own] for own in commonest]
+    return [[embedded.described.contexts[column].lemma for column in own] for own in commonest]

@@ -128,6 +128,17 @@ def test_identical_mentions_are_one_sense_and_say_so(tmp_path, caplog, how):
     assert "only 1 of the 3 senses" in caplog.text
 
 
+def test_mentions_with_no_context_take_up_no_cluster(tmp_path):
+    sentences = ["roast lamb/NOUN", "lamb/NOUN bleats", "lamb/NOUN"] * 4
+    tagger = induce("lamb", index_of(tmp_path, sentences), 2, clusterer="spectral")
+    assert tagger.summary().column("mentions") == [4, 4]
+
+
+def test_a_list_of_bare_words_has_nothing_to_cluster(tmp_path):
+    with pytest.raises(PolysemeError, match="with any known context"):
+        induce("lamb", index_of(tmp_path, ["lamb/NOUN"] * 4))
+
+
 @pytest.mark.parametrize(
     ("members", "options", "message"),
     [

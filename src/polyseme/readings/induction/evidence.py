@@ -1,7 +1,6 @@
 """What is kept of the clustered mentions, so that senses can be studied without the index."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.linalg import eigh
@@ -37,12 +36,9 @@ class Evidence:
         labels = similarities.argmax(axis=1)
         clusters = membership(labels, k)
         by_member = dense(membership(sample.member, len(sample.members)) @ clusters.T).astype(int)
-        by_context = dense(clusters @ embedded.shown.counts.sign()).T.astype(int)
+        by_context = dense(clusters @ embedded.described.counts.sign()).T.astype(int)
         commonest = np.argsort(-by_context.sum(axis=1), kind="stable")[:KEPT_CONTEXTS]
-        contexts: dict[str, Any] = {}
-        for row in commonest:
-            name = embedded.shown.contexts[row].describe()
-            contexts[name] = (contexts.get(name, 0) + by_context[row]).tolist()
+        contexts = {embedded.described.contexts[i].lemma: by_context[i].tolist() for i in commonest}
         drawn = np.sort(np.random.default_rng(seed).permutation(len(sample))[:MAP_POINTS])
         places = _plane(embedded.vectors[drawn]).round(3).tolist()
         return cls(

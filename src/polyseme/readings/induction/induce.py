@@ -67,8 +67,9 @@ def induce(
     _report(mentions, drawn, seed, evenly=not paper)
     embedded = method.embed(dot_type, drawn, seed)
     if len(embedded.sample) < len(drawn):
-        logger.info(f"Left out {len(drawn) - len(embedded.sample):,} in sentences under 5 words.")
-        require_mentions(dot_type, embedded.sample, k, " in sentences of five words or more")
+        usable = "in sentences of five words or more" if paper else "with any known context"
+        logger.info(f"Keeping the {len(embedded.sample):,} {usable}.")
+        require_mentions(dot_type, embedded.sample, k, f" {usable}")
 
     centres = find_centres(embedded.vectors, grouper)
     if isinstance(clusterer, str) and len(centres) < k:

@@ -116,8 +116,11 @@ class CorpusPreferences:
     def embed(self, sample: Sample, pipeline: str | None, executor: Executor) -> Embedded:
         bags = [sample_bags(sample, table.kind, executor) for table in self.tables]
         tables = list(map(_for_class, self.tables, self.weights, bags))
-        fitted = Preferences(tables, _sums(tables, bags).mean(axis=0), pipeline)
-        return Embedded(sample, fitted, fitted.vectors(bags), bags[0])
+        sums = _sums(tables, bags)
+        # Mentions with no known context would make a cluster of their own, with no direction.
+        kept = np.flatnonzero(sums.any(axis=1))
+        fitted = Preferences(tables, sums.sum(axis=0) / max(len(kept), 1), pipeline)
+        return Embedded(sample.take(kept), fitted, fitted.vectors(bags)[kept], bags[0].take(kept))
 
 
 def _learn_table(space: Space) -> tuple[ContextTable, np.ndarray]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -9,6 +10,7 @@ from polyseme.readings.induction.bags import Bags
 from polyseme.readings.induction.sample import Sample
 from polyseme.readings.induction.vectors import Vectors
 from polyseme.readings.mentions import Mention
+from polyseme.space.contexts import Context
 
 
 class Representation(Protocol):
@@ -33,3 +35,8 @@ class Embedded:
     representation: Representation
     vectors: Vectors
     shown: Bags
+
+    @cached_property
+    def described(self) -> Bags:
+        """The shown contexts in words, as `lemma`. Those that read the same are one."""
+        return self.shown.mapped(lambda context: [Context((), context.describe())])
