@@ -1,4 +1,4 @@
-"""The docs' `sh` and `python` blocks run, their links lead somewhere, and the references are current."""
+"""The docs' `sh` and `python` blocks run, links lead somewhere, and references are current."""
 
 import os
 import re

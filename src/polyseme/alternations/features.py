@@ -35,7 +35,7 @@ def contexts_for(index: Index) -> tuple[Contexts, ...]:
 
 
 def corpus_features(spaces: Sequence[Space], seed: int) -> Blocks:
-    blocks = {}
+    blocks: Blocks = {}
     for space in spaces:
         dimensions, weight = _REDUCTIONS[space.contexts.kind]
         weighted = unit_rows(space.weighted("ppmi").matrix)

@@ -102,7 +102,7 @@ def _without(
 
 def _predict(features: Floats, examples: Floats, weights: Floats) -> Floats:
     """Scores of shape (nouns, folds, meta senses)."""
-    side_by_side = np.hstack(weights)
+    side_by_side = np.concatenate(weights, axis=1)
     scores = [
         _kernel(features[begin : begin + _ROWS_AT_ONCE], examples) @ side_by_side
         for begin in range(0, len(features), _ROWS_AT_ONCE)

@@ -8,7 +8,7 @@ from polyseme.alternations.model import Model
 from polyseme.alternations.ranking import rank
 from polyseme.errors import PolysemeError
 from polyseme.lexicon.senses import HOMONYM, ONE_SENSE, Alternation
-from polyseme.tables import Table
+from polyseme.tables import Row, Table
 
 _COLUMNS = ("pair", "alternation", "word", "frequency", "length", "score", "link")
 # Among equally good matches, prefer nouns whose two senses the corpus really shows.
@@ -33,7 +33,7 @@ def match_nouns(
     listed = [rank(pair, model=model, show="listed", min_frequency=min_frequency) for pair in pairs]
     in_both = set(listed[0].column("word")) & set(listed[1].column("word"))
     unwanted = (ONE_SENSE,) if homonyms else (ONE_SENSE, HOMONYM)
-    groups = [
+    groups: list[list[Row]] = [
         [
             row | {"alternation": str(pair)}
             for row in table
@@ -67,5 +67,6 @@ def match_nouns(
 def _cheapest_pairs(cost: np.ndarray, count: int) -> list[tuple[int, int]]:
     """An assignment in which free spare columns absorb every row but `count`."""
     padded = np.pad(cost, ((0, 0), (0, len(cost) - count)), constant_values=-1)
-    assigned = zip(*linear_sum_assignment(padded), strict=True)
+    rows, columns = linear_sum_assignment(padded)
+    assigned = zip(rows.tolist(), columns.tolist(), strict=True)
     return sorted((pair for pair in assigned if pair[1] < cost.shape[1]), key=cost.__getitem__)

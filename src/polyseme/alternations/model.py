@@ -75,8 +75,10 @@ class Model:
         if name == "learned":
             return LearnedScorer(self.nouns, self.senses, self.logits, only)
         if name == "cam":
-            parts = (self.array(f"cam_{part}") for part in ("lemmas", "centroids", "frequency"))
-            return CentroidAttributeModel(self.nouns, self.senses, *parts)
+            lemmas, centroids, frequency = (
+                self.array(f"cam_{part}") for part in ("lemmas", "centroids", "frequency")
+            )
+            return CentroidAttributeModel(self.nouns, self.senses, lemmas, centroids, frequency)
         if name == "frequency":
             return FrequencyScorer(self.nouns, self.frequency)
         raise PolysemeError(f"No scorer {name!r}; choose from {', '.join(get_args(ScorerName))}")

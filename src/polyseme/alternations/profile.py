@@ -72,7 +72,7 @@ def profile(
     noun = require_noun(model, word)
     row, codes = model.row[noun], model.senses.codes
     predicted = _predicted(model, noun)
-    known = [codes[column] for column in np.flatnonzero(model.known[row])]
+    known = [codes[column] for column in np.flatnonzero(model.known[row]).tolist()]
     bundled = _as_bundled(model, noun) if compare else None
     shown = [
         code
@@ -95,14 +95,15 @@ def profile(
     cased = dict.fromkeys((noun.lower(), noun.title(), noun.upper()))
     homographs = [other for other in cased if other != noun and other in model.row]
     return Profile(
-        *(noun, int(model.frequency[row]), known, predicted),
-        *(
-            _best_alternations(model, row, predicted),
-            senses,
-            _similar(model, row),
-            homographs,
-            bundled,
-        ),
+        word=noun,
+        frequency=int(model.frequency[row]),
+        known=known,
+        predicted=predicted,
+        alternations=_best_alternations(model, row, predicted),
+        senses=senses,
+        similar=_similar(model, row),
+        homographs=homographs,
+        bundled=bundled,
     )
 
 
@@ -152,7 +153,7 @@ def _best_alternations(model: Model, row: int, predicted: dict[str, float]) -> l
     pairs = [
         Alternation.of(*pair) for pair in combinations(list(predicted)[: _ALTERNATIONS + 1], 2)
     ]
-    rows = [
+    rows: list[Row] = [
         {
             "alternation": str(pair),
             "name": model.senses.describe(pair),

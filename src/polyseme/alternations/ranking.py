@@ -36,7 +36,7 @@ def rank(
     pair = model.senses.alternation(alternation)
     columns = list(model.senses.columns(pair))
     scores = model.scorer(scorer, only=only).score(pair)
-    listed = model.known[:, columns].all(axis=1)
+    listed = model.known[:, columns[0]] & model.known[:, columns[1]]
     kept = (model.frequency >= min_frequency) & {"all": True, "new": ~listed, "listed": listed}[
         show
     ]

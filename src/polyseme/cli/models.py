@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from polyseme.cli import options
 from polyseme.cli.output import emit, open_index
+from polyseme.space.contexts import ContextKind, Contexts
 
 app = typer.Typer()
 
@@ -36,10 +37,7 @@ def space(
     index: options.IndexArgument,
     output: options.Output,
     contexts: Annotated[
-        list[str] | None,
-        Option(
-            metavar="KIND",
-            help="gram, lex, gramlex (the default), window, syntax or position. May be repeated.",
+        list[ContextKind] | None, Option(help="What a column is; gramlex by default. May be repeated."), window, syntax or position. May be repeated.",
         ),
     ] = None,
     max_path: Annotated[int, Option(min=1, max=3, help="Longest dependency path.")] = 3,
@@ -63,7 +61,6 @@ def space(
 ) -> None:
     """Count nouns in their contexts, weight the counts and export the vectors."""
     from polyseme.executor import Executor
-    from polyseme.space.contexts import Contexts
     from polyseme.space.counting import count_spaces, frequent_nouns
     from polyseme.space.export import export_spaces
     from polyseme.space.occurrences import as_indexed

@@ -13,6 +13,8 @@ from polyseme.tables import Row, Table
 
 _BAR = 20
 _GLOSSES = 2
+# Below this, an unlisted sense with no evidence only crowds the screen.
+_SHOWN = 0.3
 
 
 def print_profiles(profiles: Sequence[Profile], format: FormatName) -> None:
@@ -32,7 +34,13 @@ def _lines(profile: Profile) -> Iterator[str]:
     notes += [f"see also {other}" for other in profile.homographs]
     yield f"{typer.style(printable(profile.word), bold=True)}  ({'; '.join(notes)})"
     for sense in profile.senses:
-        yield from _sense_lines(sense)
+        if (
+            sense["known"]
+            or sense["evidence"]
+            or "bundled" in sense
+            or sense["probability"] >= _SHOWN
+        ):
+            yield from _sense_lines(sense)
     yield ""
     pairs = [
         f"{pair['name']} {pair['score']:.2f} ({_LINKS.get(pair['link'], 'listed')})"

@@ -21,7 +21,7 @@ from polyseme.executor import Executor
 from polyseme.lexicon.inventory import Inventory, load_inventory
 from polyseme.space.counting import count_mentions
 from polyseme.storage import BUNDLED, check_output
-from polyseme.tables import Table, read_table
+from polyseme.tables import Row, Table, read_table
 
 _PAPERS = BUNDLED / "papers"
 _PAPERS_RANGE = (0.35, 0.399)
@@ -139,7 +139,7 @@ def _alternation_table(result: Replication) -> Table:
         row["alternation"]: float(row["ap"]) for row in _published("table5", ["alternation", "ap"])
     }
     coherence = result.protocol.coherence(result.variants[PAPERS_BEST])
-    rows = [
+    rows: list[Row] = [
         {
             "alternation": str(pair),
             "ap": float(result.precision[PAPERS_BEST][number]),

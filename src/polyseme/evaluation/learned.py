@@ -36,14 +36,15 @@ def scorer_table(protocol: Protocol, scorers: Mapping[str, Scorer]) -> Table:
     for half in _HALVES:
         part = replace(protocol, half=half)
         for name, scorer in scorers.items() if part.items else ():
-            learned = isinstance(scorer, LearnedScorer)
-            strict = replace(scorer, only=True) if isinstance(scorer, LearnedScorer) else scorer
+            strict, hidden = scorer, {}
+            if isinstance(scorer, LearnedScorer):
+                strict, hidden = replace(scorer, only=True), hidden_type(part, scorer)
             rows.append(
                 dict.fromkeys(_COLUMNS)
                 | {"scorer": name, "lemmas": half, "alternations": len(part.items)}
                 | with_interval("map", part.precision(strict))
                 | with_interval("vocabulary_map", part.vocabulary_precision(scorer))
-                | (hidden_type(part, scorer) if learned else {})
+                | hidden
             )
     return Table(_COLUMNS, rows)
 
@@ -51,8 +52,8 @@ def scorer_table(protocol: Protocol, scorers: Mapping[str, Scorer]) -> Table:
 def hidden_type(protocol: Protocol, scorer: LearnedScorer) -> Row:
     """Given one type of a two-sense noun, where its other comes among the remaining ones."""
     vocabulary, own = protocol.vocabulary, {noun: row for row, noun in enumerate(scorer.nouns)}
-    rows = np.flatnonzero(protocol.pool & (vocabulary.known.sum(axis=1) == 2))
-    rows = rows[[vocabulary.nouns[row] in own for row in rows]]
+    disemous = np.flatnonzero(protocol.pool & (vocabulary.known.sum(axis=1) == 2)).tolist()
+    rows = [row for row in disemous if vocabulary.nouns[row] in own]
     known, logits = (
         vocabulary.known[rows],
         scorer.logits[[own[vocabulary.nouns[row]] for row in rows]],

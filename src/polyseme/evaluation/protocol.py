@@ -94,7 +94,7 @@ class Protocol:
         known, senses = self.vocabulary.known[self.pool], self.vocabulary.senses
         return np.array(
             [
-                average_precision(scores[self.pool], known[:, senses.columns(pair)].all(axis=1))
+                average_precision(scores[self.pool], np.all(known[:, senses.columns(pair)], axis=1))
                 for scores, pair in zip(self._scores(scorer), self.items, strict=True)
             ]
         )
@@ -119,8 +119,8 @@ class Protocol:
                 "alternation": str(pair),
                 "sample": sample,
                 "role": ROLES[role],
-                "word": nouns[row],
-                "types": "-".join(codes[column] for column in np.flatnonzero(known[row])),
+                "word": nouns[int(row)],
+                "types": "-".join(codes[column] for column in np.flatnonzero(known[row]).tolist()),
                 "frequency": int(self.vocabulary.frequency[row]),
             }
             for pair, samples in self.items.items()

@@ -122,7 +122,7 @@ def inventory_of_pairs(
     names = names or {sense: sense for _, sense in pairs}
     senses = _checked(name, {as_code(sense): full for sense, full in names.items()})
     distinct = dict.fromkeys((word, as_code(sense)) for word, sense in pairs)
-    rows = [(word, None, None, [], False, None, None, None) for word, _ in distinct]
+    rows: list[tuple] = [(word, None, None, [], False, None, None, None) for word, _ in distinct]
     types = pl.Series("types", [[code] for _, code in distinct], pl.List(pl.String))
     table = pl.DataFrame(rows, wordnets.SCHEMA, orient="row").with_columns(types)
     return Inventory(name, senses, table)

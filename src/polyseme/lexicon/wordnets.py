@@ -19,16 +19,18 @@ from polyseme.tables import read_lines, tidy
 
 BUNDLED_TABLE = BUNDLED / "inventory" / "wordnet-3.0.parquet"
 SCHEMA = pl.Schema(
-    {
-        "lemma": pl.String,  # null for a synset that only holds the hierarchy together
-        "sense_key": pl.String,
-        "synset": pl.String,
-        "hypernyms": pl.List(pl.String),
-        "instance": pl.Boolean,
-        "lexfile": pl.String,
-        "gloss": pl.String,
-        "princeton": pl.String,  # the same synset in WordNet 3.0, where that is known
-    }
+    dict[str, Any](
+        {
+            "lemma": pl.String,  # null for a synset that only holds the hierarchy together
+            "sense_key": pl.String,
+            "synset": pl.String,
+            "hypernyms": pl.List(pl.String),
+            "instance": pl.Boolean,
+            "lexfile": pl.String,
+            "gloss": pl.String,
+            "princeton": pl.String,  # the same synset in WordNet 3.0, where that is known
+        }
+    )
 )
 # The noun files of lexnames(5), which are numbered from 3.
 LEXICOGRAPHER_FILES = (

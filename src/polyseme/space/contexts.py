@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from polyseme.errors import PolysemeError
 from polyseme.space.relations import ROLES
+
+if TYPE_CHECKING:
+    import polars as pl
 
 ContextKind = Literal["gram", "lex", "gramlex", "window", "syntax", "position"]
 
@@ -84,7 +87,7 @@ class Context(NamedTuple):
         return f"{role} of {word}" if direction == "↑" else f"with {role} {word}"
 
 
-def unpack(key: int, kind: ContextKind, relations: Sequence[str], lemmas: Sequence[str]) -> Context:
+def unpack(key: int, kind: ContextKind, relations: Sequence[str], lemmas: "pl.Series") -> Context:
     lemma_id, steps = key & LEMMA_MASK, key >> LEMMA_BITS
     path: list[str] = []
     while steps:

@@ -76,10 +76,10 @@ def find_nouns(index: Index, nouns: Sequence[str]) -> NounFinder:
     spelled = pl.Series(nouns, dtype=pl.String)
     whole = _positions(spelled, lemmas)
     phrases = {
-        int(number): nouns[number].split(" ")
+        number: nouns[number].split(" ")
         for number in np.flatnonzero(
             spelled.str.contains(" ", literal=True).to_numpy() & (whole < 0)
-        )
+        ).tolist()
     }
     state = whole.copy()
     if phrases:

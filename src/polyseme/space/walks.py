@@ -58,12 +58,14 @@ def index_relations(index: Index) -> list[str]:
 
 def tokens_of(shard: Shard, relations: Sequence[str]) -> Tokens:
     labels = [canonical(label) for label in shard.relations]
-    columns = (
-        *(shard.sentence_starts, shard.word, shard.word_lemma, shard.word_pos, shard.word_plural),
-        *(shard.head, shard.relation),
-    )
     return Tokens(
-        *map(np.asarray, columns),
+        starts=shard.sentence_starts,
+        word=shard.word,
+        lemma=shard.word_lemma,
+        pos=shard.word_pos,
+        plural=shard.word_plural,
+        head=shard.head,
+        relation=shard.relation,
         link=np.array([relations.index(label) for label in labels], np.int64),
         role=np.array([_ROLES.get(label, _OTHER) for label in labels], np.int64),
     )
