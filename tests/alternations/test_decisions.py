@@ -15,13 +15,18 @@ GAPS = Table(
 )
 
 
-@given(st.lists(st.tuples(st.integers(0, 3), st.sampled_from(DECISIONS), st.none() | st.text())))
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 3), st.sampled_from([*DECISIONS, None]), st.none() | st.text())
+    )
+)
 def test_the_last_decision_and_the_last_note_count(tmp_path_factory, steps):
     path = tmp_path_factory.mktemp("decisions") / "new" / "decisions.jsonl"
     expected = [("undecided", "")] * len(GAPS)
     for gap, decision, note in steps:
         Decisions(path).decide(GAPS[gap], decision, note)
-        expected[gap] = decision, expected[gap][1] if note is None else tidy(note)
+        earlier, noted = expected[gap]
+        expected[gap] = decision or earlier, noted if note is None else tidy(note)
     assert [(row["decision"], row["note"]) for row in Decisions(path).review(GAPS)] == expected
     assert len(Decisions(path).table()) == len(GAPS) - expected.count(("undecided", ""))
 

@@ -149,6 +149,14 @@ def test_decisions_are_saved_at_once_and_survive_a_kill(page, serving, tmp_path)
     ]
 
 
+def test_working_through_the_undecided_gaps_skips_none(page, site):
+    visit(page, f"{site}/audit?status=undecided")
+    page.get_by_text("Accept", exact=True).first.click()
+    expect(page.locator("[data-count=accepted]")).to_have_text("1")
+    page.get_by_text("Next →").click()
+    expect(page.locator(".gap h2 .noun")).to_have_text(find_gaps(top=21).column("word")[1:])
+
+
 def test_an_induced_tagger_has_a_map_and_typical_sentences(page, marked_site):
     visit(page, f"{marked_site}/senses")
     expect(page.locator(".sense")).to_have_count(2)

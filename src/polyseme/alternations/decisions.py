@@ -31,9 +31,11 @@ class Decisions:
         self.path = Path(path).resolve()
         self._history()
 
-    def decide(self, gap: Mapping[str, Any], decision: Decision, note: str | None = None) -> Row:
-        """Save a decision on a row of `find_gaps`. Without `note`, any earlier one is kept."""
-        if decision not in DECISIONS:
+    def decide(
+        self, gap: Mapping[str, Any], decision: Decision | None = None, note: str | None = None
+    ) -> Row:
+        """Save a decision on a row of `find_gaps`, a note, or both. What is not given is kept."""
+        if decision not in (*DECISIONS, None):
             raise PolysemeError(f"A decision is one of {', '.join(DECISIONS)}, not {decision!r}.")
         if len(note or "") > MAX_NOTE_CHARACTERS:
             raise PolysemeError(f"A note can have up to {MAX_NOTE_CHARACTERS:,} characters.")
@@ -41,10 +43,10 @@ class Decisions:
         try:
             with FileLock(self.path.with_name(f".{self.path.name}.lock"), _LOCK_SECONDS):
                 history = self._history()
-                earlier = _latest(history).get(_key(gap), {}).get("note", "")
+                earlier = _latest(history).get(_key(gap), {})
                 row = {name: gap.get(name) for name in COLUMNS} | {
-                    "decision": decision,
-                    "note": earlier if note is None else tidy(note),
+                    "decision": decision or earlier.get("decision", UNDECIDED),
+                    "note": earlier.get("note", "") if note is None else tidy(note),
                     "time": datetime.now(UTC).isoformat(timespec="seconds"),
                 }
                 # Replacing the file, unlike appending to it, cannot leave half a line.
@@ -65,7 +67,7 @@ class Decisions:
         latest = _latest(self._history())
         taken = ((gap, latest.get(_key(gap), {})) for gap in gaps)
         rows = (
-            gap | {"decision": own.get("decision", UNDECIDED), "note": own.get("note", "")}
+            gap | {"decision": own.get("decision", UNDECIDED), "note": own.get("note") or ""}
             for gap, own in taken
         )
         return Table((*gaps.columns, "decision", "note"), rows)

@@ -17,8 +17,9 @@ from polyseme.tables import Row, Table
 MAP_SENSES = 60
 _NOUNS = 100
 _STATUS = {True: "listed in the wordnet", False: "new"}
+# Blue and orange are left to the readings, which share a page with these.
 _STATUS_COLOUR = alt.Color("status:N", title=None).scale(
-    domain=list(_STATUS.values()), range=list(PALETTE[:2])
+    domain=list(_STATUS.values()), range=["#3b5368", PALETTE[5]]
 )
 _SHADES = ["#e3edf5", "#9cc5e2", "#3d8fc4", "#0b5590", "#06264a"]
 _UNATTESTED = "#f7f6f3"
@@ -56,13 +57,13 @@ def alternation_map(
     order = alt.Scale(domain=[names[code] for code in codes], paddingInner=0.08)
     axis = {"domain": False, "ticks": False, "labelPadding": 5, "labelLimit": 130}
     most = max([2, *table.column("regularity")])
-    shade = alt.Color("regularity:Q", title="Regularity: times as many nouns as by chance")
+    shade = alt.Color("regularity:Q", title="Regularity (times chance)")
     shade = shade.scale(type="log", domain=[1, most], clamp=True, range=_SHADES, interpolate="lab")
     ticks = [n for n in (1, 2, 3, 5, 10, 20, 50, 100) if n <= most]
     chart = alt.Chart(inline(cells)).encode(
         x=alt.X("column:N", title=None, scale=order).axis(orient="top", labelAngle=-55, **axis),
         y=alt.Y("row:N", title=None, scale=order).axis(**axis),
-        color=shade.legend(values=ticks, format="d", gradientLength=260, titleLimit=400),
+        color=shade.legend(values=ticks, format="d", gradientLength=190),
         tooltip=_tooltip(name="Alternation", words="Nouns", times="Regularity", such_as="Such as"),
         **_linked(link),
     )

@@ -25,6 +25,7 @@ from polyseme.tables import Table
 FAST, NEURAL = "fast", "neural"
 # Fewer than the server has threads, so that some are always free for other pages.
 SLOW_JOBS = 4
+_choose_once = lru_cache(maxsize=64)(choose_taggers)
 
 
 class Busy(PolysemeError):
@@ -48,7 +49,7 @@ class Choice:
         return f"your tagger {self.key}" if self.own else f"the {self.key} tagger"
 
     def taggers(self, dot_type: str | None = None) -> Taggers:
-        return choose_taggers(
+        return _choose_once(
             None if self.own else dot_type, self.own, fast=self.fast, encoder=self.encoder
         )
 

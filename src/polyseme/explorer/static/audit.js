@@ -1,23 +1,36 @@
 // Saves each decision without leaving the page, and shows it only once the server has it.
 let saving = Promise.resolve();
 
+// Rows that no longer pass the filter make room for later ones, which the next page would skip.
+function keepPlace() {
+  const { status } = document.querySelector("#counts").dataset;
+  const next = document.querySelector("a[rel=next]");
+  if (next && status && document.querySelector(`.gap:not([data-decision=${status}])`)) {
+    next.href = location.pathname + location.search;
+  }
+}
+
 async function save(form, decision) {
   const output = form.querySelector("output");
-  const keep = form.querySelector("[data-keep]");
+  const { note } = form.elements;
   const body = new URLSearchParams(new FormData(form));
-  body.set("decision", decision ?? keep.value);
+  body.set("decision", decision);
+  // An untouched note is not sent, lest it replace one written since in another window.
+  if (note.value === note.defaultValue) body.delete("note");
   try {
     const headers = { Accept: "application/json" };
     const response = await fetch(form.action, { method: "POST", body, headers, keepalive: true });
     const saved = await response.json();
     if (!response.ok) throw new Error(saved.error);
-    keep.value = form.closest(".gap").dataset.decision = saved.decision;
+    note.defaultValue = body.get("note") ?? note.defaultValue;
+    form.closest(".gap").dataset.decision = saved.decision;
     for (const button of form.querySelectorAll("[aria-pressed]")) {
       button.ariaPressed = String(button.value === saved.decision);
     }
     for (const count of document.querySelectorAll("[data-count]")) {
       count.textContent = saved.counts[count.dataset.count].toLocaleString("en");
     }
+    keepPlace();
     output.className = "";
     output.value = `Saved as ${saved.decision}`;
   } catch (error) {
@@ -29,12 +42,12 @@ async function save(form, decision) {
 for (const form of document.querySelectorAll("form.decide")) {
   // One at a time, so that a note and the click that follows it arrive in that order.
   const queue = (decision) => { saving = saving.then(() => save(form, decision)); };
-  form.addEventListener("change", () => queue());
+  form.addEventListener("change", () => queue(""));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const { value, hidden } = event.submitter;
-    queue(hidden ? undefined : value);
+    const { value } = event.submitter;
+    queue(value);
     // Undo disappears once it has worked, and would take the focus with it.
-    if (value === "undecided" && !hidden) form.querySelector("[aria-pressed]").focus();
+    if (value === "undecided") form.querySelector("[aria-pressed]").focus();
   });
 }

@@ -56,12 +56,12 @@ function reachByKeyboard(plot) {
 
 // Names were placed for the chart's full width, and may collide on a narrow screen.
 function thinLabels(plot) {
-  const kept = [];
-  for (const label of plot.querySelectorAll(".mark-text.role-mark text")) {
-    const a = label.getBoundingClientRect();
-    const covered = kept.some((b) => a.left < b.right && b.left < a.right && Math.abs(a.y - b.y) < 10);
-    if (covered) label.setAttribute("visibility", "hidden");
-    else kept.push(a);
+  const boxes = (selector) => [...plot.querySelectorAll(selector)].map((mark) => [mark, mark.getBoundingClientRect()]);
+  const taken = boxes(".mark-symbol.role-mark path").map(([, box]) => box);
+  const overlap = (a, b) => Math.min(a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top);
+  for (const [label, box] of boxes(".mark-text.role-mark text")) {
+    if (taken.some((other) => overlap(box, other) > 3)) label.setAttribute("visibility", "hidden");
+    else taken.push(box);
   }
 }
 
@@ -70,14 +70,14 @@ async function draw(figure) {
   const spec = JSON.parse(figure.querySelector("script").textContent);
   const fits = !figure.classList.contains("fixed");
   if (fits && spec.facet) {
-    spec.spec.width = Math.min(spec.spec.width, plot.clientWidth - 170);
+    spec.spec.width = Math.min(spec.spec.width, plot.clientWidth - 195);
   } else if (fits && spec.height.step) {
     spec.width = Math.min(spec.width, plot.clientWidth - 120);
   } else if (fits) {
     if (spec.height === spec.width) spec.height = Math.min(spec.height, plot.clientWidth - 40);
     Object.assign(spec, { width: plot.clientWidth, autosize: { type: "fit-x", contains: "padding" } });
   }
-  if (plot.clientWidth < 420) spec.config.legend.columns = 2;
+  spec.config.legend.columns = Math.floor(plot.clientWidth / (spec.facet ? 130 : 100));
   figure.view?.finalize();
   // `ast` interprets Vega's expressions, since the page's policy forbids compiling them.
   const { view } = await vegaEmbed(plot, spec, {
