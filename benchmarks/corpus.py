@@ -7,7 +7,7 @@ from harness import Case, peer, polyseme, python
 
 from polyseme.corpus.index import Index
 
-TEXT_TOKENS = {"small": 20_000, "large": 700_000}
+TEXT_TOKENS = {"small": 20_000, "large": 1_000_000}
 SENTENCES_A_PARAGRAPH = 5
 BUILD = "import sys; from polyseme.corpus.indexing import build_index; build_index(*sys.argv[1:])"
 

@@ -142,7 +142,7 @@ class _Scan:
 
     def _count_skipped(self, faults: np.ndarray) -> int:
         """A newline in a token can look like an empty line, after which its row goes on."""
-        count, after_fault = 0, self.block.parts[0].first_line > 1
+        count, after_fault = 0, False
         for line in faults.tolist():
             count += line >= 0 and not (after_fault and self._text(line).startswith("\t"))
             after_fault = line >= 0

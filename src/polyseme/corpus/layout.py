@@ -21,7 +21,7 @@ _SENTENCE_TAG = re.compile(r"^[ \t]*<(s|seg|sent|sentence)[ >]", re.MULTILINE | 
 _SAMPLE_ROWS = 200
 
 # Places where the scanner is sure to end a sentence, so that a file can be cut there.
-_AT_BLANK = rb"\n[ \t\r]*\n"
+_AT_BLANK = rb"\n[ \t\r]*\n(?=\S)"
 _AT_TAG = rb"\n(?= *<(?i:s|seg|sent|sentence|doc|text|file|article)( [^\t\n]*)?>\r?\n)"
 _AT_PARAGRAPH = rb"\n(?= *<(?i:p|head|u|div)( [^\t\n]*)?>\r?\n)"
 _AT_FULL_STOP = rb"\n(?:[^\t\n]*\t){%d}[.!?]\t[^\n]*\n(?=\w)"
