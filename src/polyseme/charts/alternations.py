@@ -97,12 +97,13 @@ def alternation_nouns(
     first, second = (f"Probability of {model.senses.names[code]}" for code in pair)
     places = np.array([(point["p_first"], point["p_second"]) for point in points]).reshape(-1, 2)
     low = np.floor(places.min(initial=0.9) * 10) / 10
-    scale, axis = alt.Scale(domain=[low, 1], padding=_PADDING, nice=False), alt.Axis(tickCount=6)
+    high = max(np.ceil(places.max(initial=0) * 10) / 10, low + 0.1)
+    scale, axis = alt.Scale(domain=[low, high], padding=_PADDING, nice=False), alt.Axis(tickCount=6)
     place = {
         "x": alt.X("p_first:Q", title=first, scale=scale, axis=axis),
         "y": alt.Y("p_second:Q", title=second, scale=scale, axis=axis),
     }
-    pixels = (places - low) / (1 - low) * (size - 2 * _PADDING) + _PADDING
+    pixels = (places - low) / (high - low) * (size - 2 * _PADDING) + _PADDING
     shape = alt.Shape("status:N", title=None).scale(
         domain=list(_STATUS.values()), range=["circle", "triangle-up"]
     )

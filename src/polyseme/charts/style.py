@@ -35,6 +35,7 @@ def _shown_offline(kind: type) -> type:
 
 def styled(chart: Any) -> Any:
     """The finished form of a chart; call it last, on the outermost one."""
+    kind: type = type(chart)
     chart = chart.configure(
         font="Helvetica, Arial, sans-serif",
         axis={**_TEXT, "gridColor": "#ececec"},
@@ -42,7 +43,7 @@ def styled(chart: Any) -> Any:
         range={"category": list(PALETTE)},
         view={"stroke": None},
     )
-    object.__setattr__(chart, "__class__", _shown_offline(type(chart)))
+    object.__setattr__(chart, "__class__", _shown_offline(kind))
     return chart
 
 

@@ -1,5 +1,6 @@
 """The explorer's command."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -55,3 +56,5 @@ def serve(
         allowed_hosts=allowed_hosts or (),
         browser=browser and sys.stderr.isatty(),
     )
+    # An ordinary exit would first finish any passage that is still being tagged.
+    os._exit(0)

@@ -59,7 +59,8 @@ def _assets() -> dict[str, bytes]:
     assets = {file.name: file.read_bytes() for file in (files(__package__) / "static").iterdir()}
     colours = "".join(f".c{n}{{--colour:{colour}}}" for n, colour in enumerate(PALETTE))
     assets["explorer.css"] += colours.encode()
-    return assets | {"vega.js": vl_convert.javascript_bundle().encode()}
+    vega = vl_convert.javascript_bundle()  # type: ignore[call-arg]  # its stub lacks the default
+    return assets | {"vega.js": vega.encode()}
 
 
 @cache

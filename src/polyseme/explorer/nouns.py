@@ -71,7 +71,8 @@ def by_source(word: str) -> Any:
     index, word = workspace().index, word[:MAX_NOUN_CHARACTERS]
     if index is None:
         raise PolysemeError("Shares need a corpus: start the explorer with --index.")
-    choice, tagger = _tagger(word)
+    choice, dot_type = _chosen(word)
+    tagger = _tagger(word, choice, dot_type)
     if tagger is None:
         raise PolysemeError(f"{word!r} is in no dot type. Choose one on the noun's page.")
     sample = FAST_SHARES_SAMPLE if choice.fast else SLOW_SHARES_SAMPLE
@@ -90,25 +91,28 @@ def _query() -> str:
     return tidy(request.args.get("q", "")[:MAX_NOUN_CHARACTERS])
 
 
-def _tagger(word: str) -> tuple[Choice, Tagger | None]:
-    """The tagger that the address asks for. Unless it names a dot type, the noun decides."""
-    choices = workspace().choices
-    choice = choices[one_of("tagger", choices, workspace().choice_for_noun(word).key)]
-    dot_type = one_of("type", built_in_names())
+def _chosen(word: str) -> tuple[Choice, str | None]:
+    """The tagger and the dot type that the address asks for."""
+    choices, default = workspace().choices, workspace().choice_for_noun(word)
+    return choices[one_of("tagger", choices, default.key)], one_of("type", built_in_names())
+
+
+def _tagger(word: str, choice: Choice, dot_type: str | None) -> Tagger | None:
+    """Without a dot type, the noun decides."""
     taggers = choice.taggers(dot_type).taggers
-    fitting = (t for t in taggers if dot_type or choice.own or word in t.dot_type.members)
-    return choice, next(fitting, None)
+    return next((t for t in taggers if dot_type or choice.own or word in t.dot_type.members), None)
 
 
 @lru_cache(maxsize=64)
 def _sample(
-    index: Index, word: str, context: str | None, seed: int, tagger: Tagger | None, fast: bool
+    index: Index, word: str, context: str | None, seed: int, choice: Choice, dot_type: str | None
 ) -> tuple[Table, Table | None]:
     """Lines and shares, kept so that paging and filtering never run a tagger again."""
     lines = concordance(word, index, context=context, limit=SAMPLE, seed=seed)
+    tagger = _tagger(word, choice, dot_type)
     if tagger is None:
         return lines, None
-    with nullcontext() if fast else workspace().slow_job():
+    with nullcontext() if choice.fast else workspace().slow_job():
         tagged = tag_concordance(lines, tagger, seed=seed)
     return tagged.lines, tagged.shares
 
@@ -117,12 +121,13 @@ def _concordance(word: str) -> dict[str, Any]:
     """What the page shows of the corpus. A `problem` here leaves the rest of the page standing."""
     index, seed = workspace().index, number("seed")
     assert index is not None
-    choice, tagger = _tagger(word)
+    choice, dot_type = _chosen(word)
+    tagger = _tagger(word, choice, dot_type)
     shown: dict[str, Any] = {"choice": choice, "tagger": tagger, "seed": seed}
     try:
         context = request.args.get("context") or None
         shown["total"] = count_lines(word, index, context=context)
-        lines, shown["shares"] = _sample(index, word, context, seed, tagger, choice.fast)
+        lines, shown["shares"] = _sample(index, word, context, seed, choice, dot_type)
     except PolysemeError as error:
         return shown | {"problem": str(error)}
     reading = request.args.get("reading") if tagger else None

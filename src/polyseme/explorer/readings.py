@@ -21,7 +21,7 @@ views = Blueprint("readings", __name__)
 
 MAX_MENTIONS = 10_000
 EXAMPLE = (
-    "A lamb had strayed from the flock and was bleating by the gate. That evening we ate roast "
+    "A lamb had strayed from the flock and was bleating in the rain. That evening we ate roast "
     "lamb with mint.\n"
     "She put the book back on the shelf. The book argues that small farms feed more people.\n"
     "The train crossed France overnight. France has refused to sign the treaty.\n"

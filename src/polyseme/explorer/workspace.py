@@ -1,7 +1,7 @@
 """What one explorer shows: a model, and perhaps an index and the user's taggers."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
@@ -25,7 +25,7 @@ from polyseme.tables import Table
 FAST, NEURAL = "fast", "neural"
 # Fewer than the server has threads, so that some are always free for other pages.
 SLOW_JOBS = 4
-_choose_once = lru_cache(maxsize=64)(choose_taggers)
+_choose_once: Callable[..., Taggers] = lru_cache(maxsize=64)(choose_taggers)
 
 
 class Busy(PolysemeError):

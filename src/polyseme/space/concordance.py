@@ -118,7 +118,7 @@ def _mentions(index: Index, noun: str) -> _Mentions:
         *modifiers, head = noun.split(" ")
         lemma = lemmas.index_of(head)
     shards = [] if lemma is None else map(_open, index.shards)
-    found = [_preceded(shard, shard.positions([lemma]), modifiers) for shard in shards]
+    found = [_preceded(shard, shard.positions(np.array([lemma])), modifiers) for shard in shards]
     last = np.concatenate([np.empty(0, np.int64), *found])
     numbers = np.repeat(np.arange(len(found)), [len(own) for own in found])
     return _Mentions(numbers, last - len(modifiers), last)
