@@ -37,8 +37,8 @@ def space(
     index: options.IndexArgument,
     output: options.Output,
     contexts: Annotated[
-        list[ContextKind] | None, Option(help="What a column is; gramlex by default. May be repeated."), window, syntax or position. May be repeated.",
-        ),
+        list[ContextKind] | None,
+        Option(help="What a column is; gramlex by default. May be repeated."),
     ] = None,
     max_path: Annotated[int, Option(min=1, max=3, help="Longest dependency path.")] = 3,
     window: Annotated[int, Option(min=1, max=50, help="Words on either side.")] = 5,
