@@ -21,6 +21,7 @@ _CHARACTERS_PER_TOKEN = 12
 _MAX_NOUN_CHARACTERS = 200
 _TOKENS_PER_BATCH = 1024
 _PADDING_STEP = 4
+_SLOT = re.compile(r"(\{mask\}|\{noun\})")
 _TOKEN_SPACE = re.compile(r" (?=[,.;:!?)\]%]|n['’]t\b|['’](?:s|d|m|re|ve|ll)\b)|(?<=[(\[$]) ")
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,10 @@ class View:
     template: str = "{mask}"
     layers: tuple[int, ...] = (-1,)
     window: int = 48
+
+    @property
+    def slots(self) -> list[str]:
+        return _SLOT.findall(self.template)
 
 
 MASKED = View()
@@ -79,14 +84,15 @@ class Encoder:
         """One row for each (text, start, end): the view's vectors end to end, layer by layer."""
         if "{mask}" in view.template and self._tokenizer.mask_token_id is None:
             raise PolysemeError(f"{self.name} has no mask token; choose a masked language model")
-        parts = re.split(r"(\{mask\}|\{noun\})", view.template)
+        parts = _SLOT.split(view.template)
         shown = [_shown(span, parts, view.window) for span in spans]
         encodings = self._tokenize([text for text, _ in shown])
+        kinds = view.slots
         inputs = [
-            self._input(encoding, places, parts[1::2], view.window)
+            self._input(encoding, places, kinds, view.window)
             for encoding, (_, places) in zip(encodings, shown, strict=True)
         ]
-        return self._run(inputs, view.layers, len(parts) // 2)
+        return self._run(inputs, view.layers, len(kinds))
 
     def text_vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """The mean of each short text's token vectors, at unit length: a sentence embedding."""

@@ -6,7 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
-from polyseme.evaluation.tagger import calibration_error, evaluate_tagger, macro_f1
+from polyseme.evaluation.tagger import (
+    calibration_error,
+    evaluate_tagger,
+    macro_f1,
+    threshold_losses,
+)
 from polyseme.lexicon.dot_types import READINGS, DotType
 from polyseme.readings.labelled import Item, Labelled
 from polyseme.readings.mentions import Mention
@@ -24,12 +29,16 @@ class Scripted:
         return np.array([[0.7 if r in m.text else 0.1 for r in READINGS] for m in mentions])
 
 
-def scored(rows, binary=False, **options):
+def labelled(cases, binary=False):
     items = tuple(
         Item(Mention.from_brackets(f"[{noun}] {verdict}"), label, expert=expert)
-        for noun, verdict, label, expert in rows
+        for noun, verdict, label, expert in cases
     )
-    table = evaluate_tagger(Labelled("set", items, binary=binary), tagger=Scripted(), **options)
+    return Labelled("set", items, binary=binary)
+
+
+def scored(cases, binary=False, **options):
+    table = evaluate_tagger(labelled(cases, binary), tagger=Scripted(), **options)
     return {row["lemma"]: row for row in table}
 
 
@@ -65,6 +74,12 @@ def test_scores_worked_out_on_paper():
 
 def test_on_two_labels_underspecified_is_metonymic_and_other_is_wrong():
     assert scored(ROWS, binary=True)["all"]["accuracy"] == 4 / 5
+
+
+def test_what_each_threshold_drops():
+    table = threshold_losses(labelled([*ROWS, ("lamb", M, L, L)]), tagger=Scripted())
+    found = {row["threshold"]: list(row.values())[2:] for row in table}
+    assert (found[0.6], found[0.8]) == ([1 / 4, None, 1 / 2], [0, None, 0])
 
 
 def test_odd_rows_count_from_zero():

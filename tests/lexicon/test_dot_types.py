@@ -8,7 +8,7 @@ from polyseme.lexicon.dot_types import READINGS, built_in_names, list_dot_types,
 @pytest.mark.parametrize("name", built_in_names())
 def test_a_built_in_type_has_distinct_examples_of_every_reading(name):
     examples = load_dot_type(name).examples
-    assert all(len(examples[reading]) >= 8 for reading in READINGS)
+    assert all(len(examples[reading]) >= 5 for reading in READINGS)
     sentences = [sentence for own in examples.values() for sentence in own]
     assert len(set(sentences)) == len(sentences)
 

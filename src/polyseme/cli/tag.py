@@ -110,7 +110,9 @@ def shares(
         seed=seed,
         executor=executor,
     )
-    shown = ("noun", "source", "reading_name", "share", "low", "high", "mentions", "other")
+    shown = ["noun", "source", "reading_name", "share", "low", "high", "mentions", "other"]
+    if len({(row["noun"], row["dot_type"]) for row in table}) > len(set(table.column("noun"))):
+        shown.insert(1, "dot_type")
     emit(table, format, shown=shown)
     if figure:
         save_chart(shares_chart(table), figure, overwrite=overwrite)
@@ -192,6 +194,10 @@ def evaluate_tagger(
     by_lemma: Annotated[
         bool, Option("--by-lemma", help="Also print a row for each lemma.")
     ] = False,
+    thresholds: Annotated[
+        bool,
+        Option("--thresholds", help="Print instead what a filter for metonymic mentions drops."),
+    ] = False,
     output: Annotated[
         Path | None, Option("--output", "-o", help="A folder for an HTML report with all scores.")
     ] = None,
@@ -206,9 +212,17 @@ def evaluate_tagger(
     """
     from polyseme.evaluation import tagger as scoring
 
+    sources = [*(files or []), *(gold or [])]
+    if thresholds:
+        if output or by_lemma:
+            raise typer.BadParameter("--thresholds goes with neither --output nor --by-lemma")
+        losses = scoring.threshold_losses(
+            sources, dot_type, tagger=tagger, fast=fast, encoder=encoder, rows=rows
+        )
+        emit(losses, format)
+        return
     if output:
         check_output(output, "report", overwrite=overwrite)
-    sources = [*(files or []), *(gold or [])]
     table = scoring.evaluate_tagger(
         sources, dot_type, tagger=tagger, fast=fast, encoder=encoder, rows=rows, seed=seed
     )

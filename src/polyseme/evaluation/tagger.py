@@ -13,7 +13,7 @@ from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.evaluation.agreement import v_measure
 from polyseme.evaluation.gold import labelled_files, read_any_labelled
 from polyseme.evaluation.significance import bootstrap_interval, mean_interval
-from polyseme.lexicon.dot_types import METONYMIC, READINGS, UNDERSPECIFIED
+from polyseme.lexicon.dot_types import LITERAL, METONYMIC, READINGS, UNDERSPECIFIED
 from polyseme.readings.choosing import Taggers, choose_taggers
 from polyseme.readings.labelled import Labelled
 from polyseme.readings.tagger import Tagger
@@ -22,10 +22,12 @@ from polyseme.tables import Row, Table, tidy
 log = logging.getLogger(__name__)
 
 Rows = Literal["all", "even", "odd"]
+Gold = StrPath | Labelled | Iterable[StrPath | Labelled]
 
 ALL = "all"
 MEAN = "mean of dot types"
 CALIBRATION_BINS = 10
+THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 COLUMNS = (
     *("set", "lemma", "mentions", "accuracy", "low", "high", "baseline_accuracy"),
     *("macro_f1", "baseline_macro_f1", "v_measure", "calibration_error", "brier", "baseline_brier"),
@@ -45,6 +47,7 @@ class _Outcomes:
     verdict: np.ndarray
     confidence: np.ndarray
     squared_error: np.ndarray
+    metonymic: np.ndarray
     underspecified: np.ndarray
 
     def where(self, rows: np.ndarray) -> "_Outcomes":
@@ -56,7 +59,7 @@ class _Outcomes:
 
 
 def evaluate_tagger(
-    gold: StrPath | Labelled | Iterable[StrPath | Labelled],
+    gold: Gold,
     dot_type: str | None = None,
     *,
     tagger: Tagger | StrPath | None = None,
@@ -73,29 +76,63 @@ def evaluate_tagger(
     `underspecified_auc` says how well that probability finds the expert's underspecified rows.
     `rows` keeps the even or the odd data rows, counting from 0.
     """
-    own = choose_taggers(dot_type, tagger, fast=fast, encoder=encoder)
     results: list[Row] = []
     with_expert = []
-    for data in list(_sets(gold, rows)):
-        log.info("Tagging the %d mentions of %s.", len(data.items), data.source)
-        taggers = own
-        if data.dot_type and not dot_type and tagger is None:
-            taggers = choose_taggers(data.dot_type.name, fast=fast, encoder=encoder)
-        outcomes = _outcomes(data, taggers)
-        name = "/".join(Path(data.source).parts[-2:])
+    for name, outcomes in _tagged_sets(gold, rows, dot_type, tagger, fast, encoder):
         results += _set_rows(name, outcomes, seed)
         if outcomes.expert[0]:
             with_expert.append(outcomes)
-    if not results:
-        raise PolysemeError("Name at least one labelled file, or a folder of them.")
     if len(with_expert) > 1:
         results.append(_mean_row(with_expert, seed))
     return Table(COLUMNS, (dict.fromkeys(COLUMNS) | row for row in results))
 
 
-def _sets(
-    gold: StrPath | Labelled | Iterable[StrPath | Labelled], rows: Rows
-) -> Iterator[Labelled]:
+def threshold_losses(
+    gold: Gold,
+    dot_type: str | None = None,
+    *,
+    tagger: Tagger | StrPath | None = None,
+    fast: bool = False,
+    encoder: str | None = None,
+    rows: Rows = "all",
+) -> Table:
+    """What a filter loses if it drops the mentions whose chance of `metonymic` passes a threshold.
+
+    For each labelled file and threshold: the part of each reading's mentions that is dropped.
+    """
+    results = []
+    for name, outcomes in _tagged_sets(gold, rows, dot_type, tagger, fast, encoder):
+        for threshold in THRESHOLDS:
+            row: Row = {"set": name, "threshold": threshold}
+            for reading in (LITERAL, UNDERSPECIFIED, METONYMIC):
+                dropped = outcomes.metonymic[outcomes.truth == reading] > threshold
+                row[f"{reading}_dropped"] = float(dropped.mean()) if len(dropped) else None
+            results.append(row)
+    return Table(list(results[0]), results)
+
+
+def _tagged_sets(
+    gold: Gold,
+    rows: Rows,
+    dot_type: str | None,
+    tagger: Tagger | StrPath | None,
+    fast: bool,
+    encoder: str | None,
+) -> Iterator[tuple[str, _Outcomes]]:
+    """Unless the user chooses the tagger, a published set gets the one for its own dot type."""
+    chosen = choose_taggers(dot_type, tagger, fast=fast, encoder=encoder)
+    sets = list(_sets(gold, rows))
+    if not sets:
+        raise PolysemeError("Name at least one labelled file, or a folder of them.")
+    for data in sets:
+        log.info("Tagging the %d mentions of %s.", len(data.items), data.source)
+        taggers = chosen
+        if data.dot_type and not dot_type and tagger is None:
+            taggers = choose_taggers(data.dot_type.name, fast=fast, encoder=encoder)
+        yield "/".join(Path(data.source).parts[-2:]), _outcomes(data, taggers)
+
+
+def _sets(gold: Gold, rows: Rows) -> Iterator[Labelled]:
     kept = {"all": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)}[rows]
     for source in gold if isinstance(gold, Iterable) and not isinstance(gold, str) else [gold]:
         if isinstance(source, Labelled):
@@ -115,14 +152,14 @@ def _outcomes(data: Labelled, taggers: Taggers) -> _Outcomes:
             raise InputError(data.source, cause, item.line)
         truth = data.reading(item, verdict.dot_type, valid)
         reading, chances = verdict.reading, dict(verdict.probabilities)
-        underspecified = chances.get(UNDERSPECIFIED, 0)
+        own = chances.get(METONYMIC, 0), chances.get(UNDERSPECIFIED, 0)
         if data.binary and UNDERSPECIFIED in chances:
             chances[METONYMIC] = chances.get(METONYMIC, 0) + chances.pop(UNDERSPECIFIED)
             reading = METONYMIC if reading == UNDERSPECIFIED else reading
         error = sum(p**2 for p in chances.values()) - 2 * chances.get(truth, 0) + 1
         lemma = item.lemma or next(iter(taggers.finder.members(noun)), tidy(noun))
         expert = item.expert or ""
-        columns.append((lemma, truth, expert, reading, chances[reading], error, underspecified))
+        columns.append((lemma, truth, expert, reading, chances[reading], error, *own))
     return _Outcomes(*map(np.array, zip(*columns, strict=True)))
 
 
@@ -140,8 +177,8 @@ def _mean_row(sets: list[_Outcomes], seed: int) -> Row:
     scores = [_scores(outcomes, _prior(outcomes)) for outcomes in sets]
     row: Row = {"set": MEAN, "lemma": ALL}
     for key in scores[0]:
-        values = [own.get(key) for own in scores]
-        row[key] = None if None in values else float(np.mean(values))
+        values = [own[key] for own in scores if own.get(key) is not None]
+        row[key] = float(np.mean(values)) if len(values) == len(scores) else None
     right = np.concatenate([outcomes.right for outcomes in sets])
     weights = np.concatenate([np.full(len(own.right), 1 / len(own.right)) for own in sets])
     row["low"], row["high"] = bootstrap_interval(

@@ -18,6 +18,8 @@ LITERAL, METONYMIC, UNDERSPECIFIED, OTHER = READINGS = (
     "underspecified",
     "other",
 )
+# Examples that use both readings at once are a kind of underspecified that looks like no other.
+COPREDICATION = "copredication"
 BUILT_IN = BUNDLED / "dot_types"
 _KEYS = ("name", "literal", "metonymic", "members", "paper_members", "examples")
 
@@ -27,8 +29,8 @@ class DotType:
     """A class of nouns, and its own names for the two readings, such as animal and meat.
 
     `members` are lemmas as they are written, so names have capitals. `paper_members` are the
-    lemmas of Romeo et al.'s gold standard. `examples` maps a reading to sentences in which the
-    noun stands in [square brackets].
+    lemmas of Romeo et al.'s gold standard. `examples` maps a reading, or `COPREDICATION`, to
+    sentences in which the noun stands in [square brackets].
     """
 
     name: str
@@ -133,9 +135,10 @@ def _examples(path: Path, dot_type: DotType, table: Any) -> dict[str, tuple[str,
         raise InputError(path, "[examples] must be a table with one entry for each reading")
     examples: dict[str, tuple[str, ...]] = {}
     for name, sentences in table.items():
-        reading = dot_type.reading_named(name)
+        joined = name.lower().replace("-", "")
+        reading = COPREDICATION if joined == COPREDICATION else dot_type.reading_named(name)
         if reading is None:
-            valid = ", ".join(map(dot_type.name_of, READINGS))
+            valid = ", ".join(map(dot_type.name_of, (*READINGS, COPREDICATION)))
             raise InputError(path, f"examples.{name} is no reading; the readings are {valid}")
         found = _distinct(_items(path, f"examples.{name}", sentences, r"\n"))
         examples[reading] = examples.get(reading, ()) + found

@@ -12,6 +12,7 @@ from spacy.util import minibatch
 
 if TYPE_CHECKING:
     from polyseme.readings.choosing import Taggers, Verdict
+    from polyseme.readings.mentions import Mention
     from polyseme.readings.tagger import Tagger
 
 SPAN_GROUP = "polyseme"
@@ -40,7 +41,8 @@ class ReadingComponent:
         from polyseme.readings.finding import in_sentences
 
         for batch in minibatch(docs, batch_size):
-            found, mentions = [], []
+            found: list[tuple[Span, list[Tagger]]] = []
+            mentions: list[Mention] = []
             for doc in batch:
                 own = self._mentions(doc)
                 doc.spans[SPAN_GROUP] = [span for span, _ in own]

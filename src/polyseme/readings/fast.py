@@ -71,8 +71,8 @@ class FastTagger:
             "training": self.training,
         }
         with saving(folder, "tagger", manifest, overwrite=overwrite) as draft:
-            arrays = {"features": packed(self.features), "weights": self.weights}
-            np.savez_compressed(draft / "model.npz", allow_pickle=False, **arrays)
+            features = packed(self.features)
+            np.savez_compressed(draft / "model.npz", features=features, weights=self.weights)
             if words:
                 self.words.save(draft / WORDS_FILE)
 

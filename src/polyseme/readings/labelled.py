@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.lexicon.dot_types import (
+    COPREDICATION,
     LITERAL,
     METONYMIC,
     READINGS,
@@ -26,7 +27,7 @@ LABEL_COLUMNS = ("reading", "label", "sense")
 _SHORT_LABELS = (
     dict.fromkeys(("lit", "0"), LITERAL)
     | dict.fromkeys(("met", "1"), METONYMIC)
-    | dict.fromkeys(("mix", "mixed", "dot", "both"), UNDERSPECIFIED)
+    | dict.fromkeys(("mix", "mixed", "dot", "both", COPREDICATION), UNDERSPECIFIED)
 )
 
 

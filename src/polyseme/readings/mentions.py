@@ -67,7 +67,21 @@ def mention_in(row: Mapping[str, Any]) -> Mention:
             return Mention.from_brackets(text)
         except PolysemeError as error:
             raise PolysemeError(f'without "start" and "end", {error}') from None
-    return Mention(text, _offset(row, "start"), _offset(row, "end")).checked()
+    return _aligned(Mention(text, _offset(row, "start"), _offset(row, "end")).checked())
+
+
+def _aligned(mention: Mention) -> Mention:
+    """Refuse offsets that have slipped. One end may cut a word, as in a German compound."""
+    text, start, end = mention
+    pairs = (text[start - 1 : start + 1] if start else "", text[end - 1 : end + 1])
+    cuts = sum(len(pair) == 2 and all(c.islower() or c.isupper() for c in pair) for pair in pairs)
+    if cuts == 2 or (cuts and mention.noun != mention.noun.strip()):
+        raise PolysemeError(
+            f"start {start} and end {end} mark {mention.noun!r}, which cuts through a word "
+            "(offsets count characters from 0, not bytes or UTF-16 units; end is exclusive)"
+        )
+    start += len(mention.noun) - len(mention.noun.lstrip())
+    return Mention(text, start, start + len(mention.noun.strip()))
 
 
 def _offset(row: Mapping[str, Any], key: str) -> int:

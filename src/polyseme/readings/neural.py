@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from polyseme.encoder import View, load_encoder
 from polyseme.errors import PolysemeError, StrPath
-from polyseme.lexicon.dot_types import READINGS, DotType
+from polyseme.lexicon.dot_types import DotType
 from polyseme.readings.mentions import Mention
 from polyseme.readings.tagger import describe, described, in_batches, softmax
 from polyseme.storage import saving
@@ -30,13 +30,21 @@ class Encoding(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class NeuralTagger:
-    """What `train` gives. `weights` has a column for each reading, and the bias as its last row."""
+    """What `train` gives.
+
+    `weights` has the bias as its last row. `columns` names the reading of each of its columns, and
+    a reading that has several gets the sum of their probabilities.
+    """
 
     dot_type: DotType
     encoding: Encoding
     weights: NDArray[np.float32]
     training: Mapping[str, Any]
-    readings: tuple[str, ...] = READINGS
+    columns: tuple[str, ...]
+
+    @property
+    def readings(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.columns))
 
     def probabilities(self, mentions: Sequence[Mention]) -> NDArray[np.float64]:
         """Shape (mentions, readings)."""
@@ -50,7 +58,8 @@ class NeuralTagger:
                 f"The {self.dot_type.name} tagger was not trained on {self.encoding.encoder}: "
                 "their vectors differ in size."
             )
-        return softmax(vectors @ self.weights[:-1].astype(np.float64) + self.weights[-1])
+        scores = vectors @ self.weights[:-1].astype(np.float64) + self.weights[-1]
+        return softmax(scores) @ (np.array(self.columns)[:, None] == np.array(self.readings))
 
     def summary(self) -> Table:
         """One row: what it was trained on, and its held-out accuracy if that was measured."""
@@ -66,7 +75,7 @@ class NeuralTagger:
         manifest = {
             "method": "neural",
             "dot_type": describe(self.dot_type),
-            "readings": self.readings,
+            "columns": self.columns,
             "encoder": self.encoding.encoder,
             "views": [asdict(view) for view in self.encoding.views],
             "training": self.training,
@@ -82,7 +91,7 @@ class NeuralTagger:
             Encoding(manifest["encoder"], tuple(views)),
             np.load(folder / "weights.npy"),
             manifest["training"],
-            tuple(manifest["readings"]),
+            tuple(manifest["columns"]),
         )
 
     def __repr__(self) -> str:

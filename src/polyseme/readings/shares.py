@@ -51,10 +51,9 @@ def shares(
     """
     executor = executor or Executor()
     taggers = choose_taggers(dot_type, tagger, fast=fast, encoder=encoder)
-    if labelled is not None and not isinstance(labelled, Labelled):
-        labelled = read_labelled(labelled)
+    labels = labelled if isinstance(labelled, Labelled | None) else read_labelled(labelled)
     work = list(_samples(nouns, index, taggers, executor))
-    errors = {own: labelled and _confusions(labelled, taggers, own) for own, _ in work}
+    errors = {own: _confusions(labels, taggers, own) if labels else None for own, _ in work}
     rows: list[Row] = []
     for own, found in work:
         order = np.random.default_rng(seed).permutation(len(found))
@@ -115,7 +114,7 @@ def _samples(
 
 def _found(nouns: list[str], index: Index | StrPath, executor: Executor) -> Sample:
     index = index if isinstance(index, Index) else Index.open(index)
-    found = find_mentions(index, nouns, executor)
+    found = find_mentions(index, nouns, executor, any_case=True)
     absent = ", ".join(n for n, total in zip(found.members, found.totals, strict=True) if not total)
     if not len(found):
         raise PolysemeError(f"The index has no mention of {absent} as a noun.")

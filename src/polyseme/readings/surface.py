@@ -70,7 +70,7 @@ class WordVectors:
 
     @cached_property
     def _table(self) -> NDArray[np.float32]:
-        return below_zeros(self.vectors) / VECTOR_SCALE
+        return below_zeros(self.vectors) / np.float32(VECTOR_SCALE)
 
     def pooled(self, surfaces: Sequence[Surface]) -> NDArray[np.float32]:
         """Shape (mentions, rows of `POOLING` × dimensions)."""

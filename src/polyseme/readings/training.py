@@ -10,15 +10,20 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import solve_triangular
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold
+from threadpoolctl import threadpool_limits
 
 from polyseme.encoder import DEFAULT_ENCODER, View, load_encoder
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.lexicon.dot_types import (
+    COPREDICATION,
     LITERAL,
     METONYMIC,
+    OTHER,
     READINGS,
+    UNDERSPECIFIED,
     DotType,
     built_in_names,
     load_dot_type,
@@ -34,13 +39,16 @@ log = logging.getLogger(__name__)
 
 # The mask asks what else could stand here; the noun beside it keeps what the word itself brings.
 EXAMPLE_VIEW = View("{noun} (or even {mask})", window=16)
-NEUTRAL_TEMPLATE = "{mask} ({noun})"
+LABELLED_TEMPLATES = (EXAMPLE_VIEW.template, "{mask} ({noun})")
+CLASSES = (*READINGS, COPREDICATION)
+COLUMNS = (*READINGS, UNDERSPECIFIED)
 # Real text has fewer underspecified mentions than written examples do, and subtler metonymies.
-WRITTEN_LOG_PRIOR = (0.0, 0.25, -1.3, 0.0)
+WRITTEN_LOG_PRIOR = (0.0, 0.3, -1.6, 0.0, -0.4)
 MIN_CROSS_VALIDATED = 200
-MAX_MENTIONS = 30_000
+MAX_MENTIONS = 20_000
 FOLDS = 5
-STRENGTHS = (10.0, 30.0, 100.0, 300.0)
+STRENGTHS = (3.0, 10.0, 30.0, 100.0)
+_JITTER = 1e-4  # keeps repeated examples from making their products singular
 _ABSENT = -1e4  # the bias of a reading that has no example
 
 Floats = NDArray[np.floating]
@@ -73,13 +81,15 @@ def train(
     if data.written or len(labels) < MIN_CROSS_VALIDATED:
         encoding = Encoding(encoder, (EXAMPLE_VIEW,))
         settings: dict[str, Any] = {"strength": float(np.clip(1500 / len(labels), 5, 100))}
-        weights = _Design(encoding.vectors(data.mentions)).weights(labels, settings["strength"])
+        vectors = encoding.vectors(data.mentions)
+        with _threads_for(labels):
+            weights = _Design(vectors).weights(labels, settings["strength"])
         weights[-1] += WRITTEN_LOG_PRIOR if data.written else 0
     else:
         encoding, weights, settings = _cross_validated(data.mentions, labels, encoder, seed)
-    counts = Counter(READINGS[label] for label in labels)
+    counts = Counter(CLASSES[label] for label in labels)
     training = {"source": Path(data.source).name, "mentions": dict(counts), "seed": seed}
-    return NeuralTagger(named, encoding, weights.astype(np.float32), training | settings)
+    return NeuralTagger(named, encoding, weights.astype(np.float32), training | settings, COLUMNS)
 
 
 class _Design:
@@ -91,28 +101,36 @@ class _Design:
         variance += np.median(variance) * 10 / len(vectors) + 1e-12
         self.centre, self.scale = vectors.mean(axis=0), np.sqrt(variance * vectors.shape[1])
         self.points = (vectors - self.centre) / self.scale
-        self.basis = None
+        self.standardised = None
         if len(vectors) < vectors.shape[1]:
-            self.basis, triangle = np.linalg.qr(self.points.T)
-            self.points = triangle.T
+            self.standardised = self.points
+            products = self.points @ self.points.T + _JITTER * np.eye(len(vectors))
+            self.points = np.linalg.cholesky(products)
 
     def weights(self, labels: NDArray[np.int64], strength: float) -> Floats:
         """Shape (dimensions + 1, readings), for the vectors as the encoder gives them."""
         slopes, bias = _fit(self.points, labels, strength)
-        slopes = (slopes if self.basis is None else self.basis @ slopes) / self.scale[:, None]
+        if self.standardised is not None:
+            slopes = self.standardised.T @ solve_triangular(self.points.T, slopes)
+        slopes /= self.scale[:, None]
         return np.vstack([slopes, bias - self.centre @ slopes])
 
     def held_out(self, labels: NDArray[np.int64], strength: float, seed: int) -> Floats:
         """Each mention's probabilities under a model that was fitted without it."""
-        scores = np.empty((len(labels), len(READINGS)))
+        scores = np.empty((len(labels), len(CLASSES)))
         for seen, unseen in KFold(FOLDS, shuffle=True, random_state=seed).split(labels):
             slopes, bias = _fit(self.points[seen], labels[seen], strength)
             scores[unseen] = self.points[unseen] @ slopes + bias
         return softmax(scores)
 
 
+def _threads_for(labels: NDArray[np.int64]) -> threadpool_limits:
+    """On small matrices, BLAS's threads cost far more than they give."""
+    return threadpool_limits(1 if len(labels) < 4000 else None)
+
+
 def _fit(points: Floats, labels: NDArray[np.int64], strength: float) -> tuple[Floats, Floats]:
-    slopes, bias = np.zeros((points.shape[1], len(READINGS))), np.full(len(READINGS), _ABSENT)
+    slopes, bias = np.zeros((points.shape[1], len(CLASSES))), np.full(len(CLASSES), _ABSENT)
     present = np.unique(labels)
     bias[present] = 0
     if len(present) > 1:
@@ -125,25 +143,27 @@ def _fit(points: Floats, labels: NDArray[np.int64], strength: float) -> tuple[Fl
 def _cross_validated(
     mentions: Sequence[Mention], labels: NDArray[np.int64], encoder: str, seed: int
 ) -> tuple[Encoding, Floats, dict[str, Any]]:
-    """The views and the strength of fit that give held-out mentions the highest likelihood."""
-    depth = load_encoder(encoder).depth
-    layers = tuple(sorted({depth // 2, depth * 2 // 3, depth * 5 // 6, depth}))
-    first, second = (View(text, layers, 32) for text in (EXAMPLE_VIEW.template, NEUTRAL_TEMPLATE))
+    """The slots and the strength of fit that give held-out mentions the highest likelihood."""
+    model = load_encoder(encoder)
+    layers = tuple(sorted({model.depth * sixths // 6 for sixths in (3, 4, 5, 6)}))
+    encoding = Encoding(encoder, tuple(View(text, layers, 32) for text in LABELLED_TEMPLATES))
     log.info("Encoding %d mentions, and choosing settings by cross-validation.", len(labels))
-    vectors = {view: Encoding(encoder, (view,)).vectors(mentions) for view in (first, second)}
-    designs = {
-        views: _Design(np.hstack([vectors[view] for view in views]))
-        for views in ((first,), (second,), (first, second))
-    }
-    trials = {
-        (views, strength): designs[views].held_out(labels, strength, seed)
-        for views, strength in product(designs, STRENGTHS)
-    }
-    rows = np.arange(len(labels))
-    views, strength = max(trials, key=lambda key: np.log(trials[key][rows, labels] + 1e-6).mean())
-    accuracy = float((trials[views, strength].argmax(axis=1) == labels).mean())
-    settings = {"strength": strength, "cross_validated_accuracy": round(accuracy, 4)}
-    return Encoding(encoder, views), designs[views].weights(labels, strength), settings
+    vectors = encoding.vectors(mentions)
+    slots = np.repeat([s for view in encoding.views for s in view.slots * len(layers)], model.width)
+    # The noun's own vector helps where nouns differ in their habits, and misleads where they don't.
+    used = {"noun and mask": slots != "", "mask": slots == "{mask}"}
+    rows, weights = np.arange(len(labels)), np.zeros((len(slots) + 1, len(CLASSES)))
+    with _threads_for(labels):
+        designs = {name: _Design(vectors[:, columns]) for name, columns in used.items()}
+        trials = {
+            (name, strength): designs[name].held_out(labels, strength, seed)
+            for name, strength in product(designs, STRENGTHS)
+        }
+        name, strength = max(trials, key=lambda key: np.log(trials[key][rows, labels] + 1e-6).sum())
+        weights[np.append(used[name], True)] = designs[name].weights(labels, strength)
+    accuracy = round(float((trials[name, strength].argmax(axis=1) == labels).mean()), 4)
+    settings = {"slots": name, "strength": strength, "cross_validated_accuracy": accuracy}
+    return encoding, weights, settings
 
 
 def _dot_type(
@@ -165,8 +185,9 @@ def _dot_type(
 
 
 def _labels(data: Labelled, dot_type: DotType) -> NDArray[np.int64]:
+    valid = CLASSES if data.written else READINGS
     try:
-        labels = np.array([READINGS.index(data.reading(item, dot_type)) for item in data.items])
+        labels = np.array([valid.index(data.reading(i, dot_type, valid)) for i in data.items])
     except InputError as error:
         cause = f"{error.cause}. Give your own names with --literal and --metonymic"
         raise InputError(error.path, cause, error.line) from None
@@ -179,7 +200,7 @@ def _labels(data: Labelled, dot_type: DotType) -> NDArray[np.int64]:
 
 def _members(mentions: Sequence[Mention], labels: NDArray[np.int64]) -> tuple[str, ...]:
     """The marked nouns, less plurals of others and the capitals that only open a sentence."""
-    kept = [m for m, label in zip(mentions, labels, strict=True) if label < len(READINGS) - 1]
+    kept = [m for m, label in zip(mentions, labels, strict=True) if CLASSES[label] != OTHER]
     inner = [mention.noun[0].isupper() for mention in kept if mention.start]
     names = 2 * sum(inner) >= len(inner)
     nouns = dict.fromkeys(tidy(m.noun if names or m.start else m.noun.lower()) for m in kept)

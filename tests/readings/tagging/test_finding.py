@@ -53,6 +53,6 @@ PIECES = ["lamb", "New York", " ", " ", "\r\n", "\n", ". A", "😀", "é", "e\u0
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
 def test_offsets_and_lines_point_into_the_text(text):
     for mention, start, line in found_in(text):
-        assert mention.noun in ("lamb", "New York")
+        assert mention.noun in ("lamb", "New York", "York")
         assert text[start:].startswith(mention.noun)
         assert line == text.count("\n", 0, start) + 1

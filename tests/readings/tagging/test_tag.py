@@ -49,7 +49,8 @@ def test_what_is_not_of_the_dot_type_is_other():
 
 
 def test_a_co_predication_is_underspecified():
-    assert tag("Norway is snowy and liberal.")[0]["reading"] == "underspecified"
+    rows = tag("Norway is icy and liberal. Norway is icy and mountainous.")
+    assert rows.column("reading") == ["underspecified", "literal"]
 
 
 def test_marked_nouns_that_are_on_no_list():
@@ -138,6 +139,8 @@ def test_output_begins_before_the_input_ends():
         ('{"text": "lamb", "start": -1, "end": 2}', "mark nothing"),
         ('{"text": "lamb", "start": true, "end": 2}', '"start" must be a whole number'),
         ('{"text": "a  b", "start": 1, "end": 3}', "only white space"),
+        ('{"text": "a lamb", "start": 1, "end": 5}', "cuts through a word"),
+        ('{"text": "the lamb", "start": 2, "end": 6}', "cuts through a word"),
         ('{"text": "lamb"}', "square brackets"),
         ('{"text": "\\ud83d [lamb]"}', "surrogates"),
         ('{"text": "lamb",', "not one JSON object"),
@@ -153,6 +156,13 @@ def test_a_piped_table_is_not_taken_for_running_text(cli):
     table = "text,start,end\nroast lamb and duck,6,10\n"
     assert "--input csv" in cli("tag", "--fast", input=table, status=1).stderr
     assert cli("tag", "--fast", "--input", "csv", input=table).stdout.count("\n") == 1
+
+
+def test_a_span_may_be_part_of_a_compound_or_have_a_stray_space():
+    rows = tag(
+        [("Lammfleisch", 0, 4), ("我吃羊肉了", 2, 4), ("a lamb ran", 1, 7)], "animeat", fast=True
+    )
+    assert rows.column("noun") == ["Lamm", "羊肉", "lamb"]
 
 
 def test_an_unknown_dot_type_lists_the_known():
