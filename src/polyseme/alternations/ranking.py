@@ -37,9 +37,9 @@ def rank(
     columns = list(model.senses.columns(pair))
     scores = model.scorer(scorer, only=only).score(pair)
     listed = model.known[:, columns[0]] & model.known[:, columns[1]]
-    kept = (model.frequency >= min_frequency) & {"all": True, "new": ~listed, "listed": listed}[
-        show
-    ]
+    kept = model.frequency >= min_frequency
+    if show != "all":
+        kept &= listed == {"listed": True, "new": False}[show]
     names, rows, absent = model.nouns, np.arange(len(scores)), []
     if words is not None:
         found = dict(zip(words, find_listed(model, words), strict=True))

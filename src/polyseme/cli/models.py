@@ -69,9 +69,8 @@ def space(
 
     check_output(output, "space", overwrite=overwrite)
     corpus = open_index(index)
-    kinds = [
-        Contexts(kind, max_path, window, columns) for kind in dict.fromkeys(contexts or ["gramlex"])
-    ]
+    asked: list[ContextKind] = contexts or ["gramlex"]
+    kinds = [Contexts(kind, max_path, window, columns) for kind in dict.fromkeys(asked)]
     nouns = as_indexed(corpus, read_words(words)) if words else frequent_nouns(corpus, min_count)
     counted = count_spaces(corpus, kinds, nouns, executor=Executor(jobs, scheduler))
     spaces = [counts.weighted(weighting) for counts in counted]

@@ -87,7 +87,9 @@ class Context(NamedTuple):
         return f"{role} of {word}" if direction == "↑" else f"with {role} {word}"
 
 
-def unpack(key: int, kind: ContextKind, relations: Sequence[str], lemmas: "pl.Series") -> Context:
+def unpack(
+    key: int, kind: ContextKind, relations: Sequence[str], lemmas: "Sequence[str] | pl.Series"
+) -> Context:
     lemma_id, steps = key & LEMMA_MASK, key >> LEMMA_BITS
     path: list[str] = []
     while steps:
