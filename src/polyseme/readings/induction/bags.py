@@ -106,8 +106,7 @@ def _bags(
     distinct, columns = np.unique(keys, return_inverse=True)
     starts = np.append(0, sizes.cumsum()).astype(np.int32)
     cells = np.ones(len(keys), np.float32), columns.astype(np.int32), starts
-    names = lemmas.to_list()
-    contexts = [unpack(key, kind.kind, relations, names) for key in distinct.tolist()]
+    contexts = [unpack(key, kind.kind, relations, lemmas) for key in distinct.tolist()]
     return Bags(sparse.csr_array(cells, (len(sizes), len(distinct))), contexts)
 
 
