@@ -11,6 +11,7 @@ import spacy
 from corpus.samples import column, index_of, refusal, sentences, texts, write
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy.lookups import Lookups
 from spacy.tokens import Doc, DocBin
 
 from polyseme.corpus.indexing import build_index
@@ -131,10 +132,14 @@ def test_faults_in_raw_files(tmp_path):
 def test_any_pipeline_serves_even_without_a_parser(tmp_path):
     nlp = spacy.blank("es")
     nlp.add_pipe("attribute_ruler").add([[{"LOWER": "el"}, {"OP": "?"}]], {"POS": "NOUN"}, -1)
+    lookups = Lookups()
+    lookups.add_table("lemma_lookup", {"come": "comer"})
+    nlp.add_pipe("lemmatizer", config={"mode": "lookup"}).initialize(lookups=lookups)
     nlp.to_disk(tmp_path / "pipeline")
     index = index_of(tmp_path, "El cordero come. Bien.", "a.txt", pipeline=tmp_path / "pipeline")
     assert texts(index) == ["El cordero come.", "Bien."]
     assert (column(index, "pos")[1], index.parsed) == ("NOUN", False)
+    assert column(index, "key")[2] == "comer"
 
 
 def test_docs_and_docbins_lose_their_white_space_but_no_head(tmp_path):
