@@ -17,6 +17,7 @@ async function save(form, decision) {
   body.set("decision", decision);
   // An untouched note is not sent, lest it replace one written since in another window.
   if (note.value === note.defaultValue) body.delete("note");
+  if (!decision && !body.has("note")) return;
   try {
     const headers = { Accept: "application/json" };
     const response = await fetch(form.action, { method: "POST", body, headers, keepalive: true });
