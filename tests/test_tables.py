@@ -16,6 +16,10 @@ from polyseme.tables import Table, read_table, read_words, write_csv
         "\ufeffWord\r\n lamb \r\n\r\ncafe\u0301\r\nsweet\u00a0 potato",
         "My stimuli;;\n;;\nid;Lemma;note\n1;lamb;a, b\n;;\n2;café;\n3;sweet potato;\n",
         'sep=,\n"word","n"\n"lamb",1\n"café",2\n"sweet potato",3\n',
+        "```text\nlamb\ncafé\nsweet potato\n```\n",
+        "- lamb\n* café\n3. sweet potato\n",
+        "'lamb'\n“café”\n \"sweet potato\"\n",
+        "My stimuli\nWords\nlamb\ncafé\nsweet potato\n",
         "lamb;\rcafé;\rsweet potato;\rlamb;\r",
     ],
 )
@@ -32,12 +36,25 @@ def test_a_word_list_reads_the_same_however_it_was_saved(tmp_path, saved):
         (b"\n\n", "no words"),
         (b"lamb\ncod,12\n", "line 2: 2 cells"),
         (b'lamb\n"cod\neel\n', "line 2: badly quoted"),
+        (b'lamb\n"cod\neel"\n', "line 2: a quote opens"),
+        (b"item,n\nlamb,3\n", "header row that names word"),
     ],
 )
 def test_an_unclear_word_list_names_the_cause(tmp_path, saved, cause):
     (tmp_path / "w.csv").write_bytes(saved)
     with pytest.raises(InputError, match=cause):
         read_words(tmp_path / "w.csv")
+
+
+def test_a_noun_that_could_be_a_header_costs_no_words(tmp_path):
+    (tmp_path / "w.txt").write_text("book\nletter\nword\nnoun\n#\n-\no'clock\n")
+    assert read_words(tmp_path / "w.txt") == ["book", "letter", "word", "noun", "#", "-", "o'clock"]
+
+
+@pytest.mark.parametrize("saved", ["Sense,Type\nfood,mass\n", "Type,Sense\nmass,food\n"])
+def test_an_alias_does_not_hide_the_column_itself(saved):
+    [(_, row)] = read_table("t", ["sense"], aliases={"type": "sense"}, lines=saved.splitlines())
+    assert row == {"sense": "food", "Type": "mass"}
 
 
 cells = st.text(st.sampled_from('ab é,;\t"\n')).filter(str.strip)

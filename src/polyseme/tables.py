@@ -3,6 +3,7 @@
 import csv
 import html
 import json
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
@@ -22,6 +23,10 @@ MAX_CELL_CHARACTERS = 16_000_000
 WORD_HEADERS = ("word", "words", "lemma", "lemmas", "noun", "nouns")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NOTEBOOK_ROWS = 30
+_LONE_WORD = re.compile(r"""[\s"]*[^\W\d][\w'-]*[\s";,]*""")
+# What a list has when it is pasted from a document: Markdown fences, bullets, numbers and quotes.
+_LIST_MARK = re.compile(r"^(```|~~~).*|^([-*•]|\d+[.)]) ")
+_QUOTED = re.compile(r"""^["'“‘„«`] ?(.+?) ?["'”’“»`]$""")
 
 
 class Table(Sequence[Row]):
@@ -138,17 +143,18 @@ def read_table(
     start = list(islice(lines, HEADER_SEARCH_LINES))
     known = {name: name for name in required} | dict(aliases or {})
     csv.field_size_limit(MAX_CELL_CHARACTERS)
-    header = _find_header(start, required, known)
+    header = _find_header(start, required, known, headerless)
     if header is None and not headerless:
         raise InputError(path, f"no header row that names the columns {', '.join(required)}")
     skipped, delimiter, names = header or (0, _commonest_delimiter(start), list(required))
     reader = csv.reader(chain(start[skipped:], lines), delimiter=delimiter, strict=True)
     line = skipped + 1
+    cure = "add a header" if header else f"add a header row that names {', '.join(required)}"
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells[len(names) :]):
                 cause = f"{len(cells)} cells where {len(names)} are expected ({', '.join(names)})"
-                raise InputError(path, f"{cause}; add a header, or quote the cell", line)
+                raise InputError(path, f"{cause}; {cure}, or quote the cell", line)
             if any(cell.strip() for cell in cells):
                 padded = zip(names, chain(cells, [""] * len(names)), strict=False)
                 yield line, {name: cell for name, cell in padded if name}
@@ -160,11 +166,15 @@ def read_table(
 def read_words(path: StrPath) -> list[str]:
     """The distinct words of a list, or of a table's `word` column, in order."""
     rows = read_table(path, ["word"], aliases=dict.fromkeys(WORD_HEADERS, "word"), headerless=True)
-    words = dict.fromkeys(tidy(cells["word"]) for _, cells in rows)
-    words.pop("", None)
+    words = []
+    for line, cells in rows:
+        if len(cells["word"].strip().splitlines()) > 1:
+            raise InputError(path, "a quote opens here and closes on a later line", line)
+        if word := _QUOTED.sub(r"\1", _LIST_MARK.sub("", tidy(cells["word"]))):
+            words.append(word)
     if not words:
         raise InputError(path, "there are no words in this file")
-    return list(words)
+    return list(dict.fromkeys(words))
 
 
 def tidy(cell: str) -> str:
@@ -173,17 +183,31 @@ def tidy(cell: str) -> str:
 
 
 def _find_header(
-    lines: Sequence[str], required: Sequence[str], known: Mapping[str, str]
+    lines: Sequence[str], required: Sequence[str], known: Mapping[str, str], headerless: bool
 ) -> tuple[int, str, list[str]] | None:
+    below_a_word = False
     for number, line in enumerate(lines, 1):
+        # *Word* and *noun* are nouns too: below another word they are items, not a header.
+        if headerless and _LONE_WORD.fullmatch(line):
+            if below_a_word:
+                continue
+            below_a_word = True
         for delimiter in sorted(DELIMITERS, key=line.count, reverse=True):
-            cells = map(
-                tidy, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            )
-            names = [known.get(cell.lower().replace(" ", "_"), cell) for cell in cells]
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            names = _column_names([tidy(cell) for cell in cells], known)
             if set(required) <= set(names):
                 return number, delimiter, names
     return None
+
+
+def _column_names(cells: Sequence[str], known: Mapping[str, str]) -> list[str]:
+    """An alias gives way to a column that has the name itself, and to an earlier alias."""
+    keys = [cell.lower().replace(" ", "_") for cell in cells]
+    names: list[str] = []
+    for cell, key in zip(cells, keys, strict=True):
+        name = known.get(key, cell)
+        names.append(cell if name != key and (name in keys or name in names) else name)
+    return names
 
 
 def _commonest_delimiter(lines: Sequence[str]) -> str:

@@ -69,6 +69,11 @@ def test_a_name_in_a_lower_case_list_stays_a_name(model):
     )
 
 
+def test_a_word_listed_in_two_cases_gets_one_row(model):
+    ranked = rank("anm-fod", model=model, words=["Lamb", "lamb", "lambs"])
+    assert ranked.column("word") == ["lamb", "lambs"]
+
+
 def test_regular_patterns_stand_above_chance_ones(model):
     by_name = {row["alternation"]: row for row in list_alternations(model=model)}
     meat, chance = by_name["anm-fod"], by_name["anm-art"]

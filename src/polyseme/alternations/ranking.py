@@ -1,6 +1,6 @@
 """Nouns ranked for an alternation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -44,8 +44,8 @@ def rank(
     if words is not None:
         found = dict(zip(words, find_listed(model, words), strict=True))
         absent = [word for word, noun in found.items() if noun is None]
-        asked = {word: noun for word, noun in found.items() if noun}
-        names, rows = _labels(asked), np.array([model.row[noun] for noun in asked.values()], int)
+        asked = {_label(word, noun): model.row[noun] for word, noun in found.items() if noun}
+        names, rows = list(asked), np.array(list(asked.values()), int)
     places = np.flatnonzero(kept[rows])
     places = places[np.argsort(-scores[rows[places]], kind="stable")][:top]
     names, rows = [names[place] for place in places.tolist()], rows[places]
@@ -68,6 +68,6 @@ def rank(
     return Table(_COLUMNS, (ranked + unscored)[:top])
 
 
-def _labels(asked: Mapping[str, str]) -> list[str]:
-    """Each listed word keeps a row under its own spelling, in the case of the noun it found."""
-    return [noun if word.lower() == noun.lower() else word for word, noun in asked.items()]
+def _label(word: str, noun: str) -> str:
+    """A listed word keeps a row under its own spelling, in the case of the noun that it found."""
+    return noun if word.lower() == noun.lower() else word
