@@ -134,3 +134,10 @@ def test_files_from_other_tools(tmp_path, shared, name, tokens, nouns, parsed, s
     assert column(whole, "pos").count("X") < 0.05 * tokens
     assert texts(whole)[0].startswith(start)
     assert sentences(cut) == sentences(whole)
+
+
+@pytest.mark.parametrize(("noun_tag", "expected"), [("NN1", "ADP"), ("NN", "PRON")])
+def test_prp_is_a_preposition_only_among_claws_tags(tmp_path, noun_tag, expected):
+    rows = f"<s>\nx\tPRP\ny\tPRF\nlamb\t{noun_tag}\n</s>\n"
+    index = index_of(tmp_path, rows, "a.vert", columns="word,tag")
+    assert column(index, "pos") == [expected, expected, "NOUN"]

@@ -9,7 +9,7 @@ import polars as pl
 from polyseme.corpus.arrays import Arrays, pack_strings, string_starts
 from polyseme.corpus.limits import MAX_RELATIONS
 from polyseme.corpus.shard import WORD_COLUMNS
-from polyseme.corpus.tags import NOUN, POS, PROPN, Patterns, is_plural, part_of_speech
+from polyseme.corpus.tags import NOUN, POS, PROPN, Patterns, is_claws, is_plural, part_of_speech
 from polyseme.corpus.vocabulary import Vocabulary
 from polyseme.errors import PolysemeError
 
@@ -91,7 +91,8 @@ def _analysed(words: pl.DataFrame, patterns: Patterns) -> pl.DataFrame:
     """Words with their part of speech, number and lemma key."""
     words = words.with_columns(pl.col("upos", "xpos", "feats").replace("", "_"))
     tags = words.select("upos", "xpos", "feats").unique()
-    found = [part_of_speech(upos, xpos, patterns) for upos, xpos, _ in tags.rows()]
+    claws = is_claws(tags["xpos"])
+    found = [part_of_speech(upos, xpos, patterns, claws=claws) for upos, xpos, _ in tags.rows()]
     tags = tags.with_columns(
         pos=pl.Series([pos and POS.index(pos) for pos in found], dtype=pl.UInt8),
         plural=pl.Series([is_plural(*row[1:]) for row in tags.rows()], dtype=pl.Boolean),

@@ -71,7 +71,7 @@ class _Reader:
         if not (form := " ".join(text.split())):
             return
         tag = attributes.get("c5") or attributes.get("pos", "")
-        pos = "ADP" if tag.startswith(("PRP", "PRF")) else part_of_speech("_", tag) or "_"
+        pos = part_of_speech("_", tag, claws=True) or "_"
         lemma = attributes.get("hw") or attributes.get("lemma", "" if pos != "PUNCT" else form)
         if pos == "PROPN" and form.lower().startswith(lemma):
             lemma = form[: len(lemma)]  # headwords are in lower case, even those of names

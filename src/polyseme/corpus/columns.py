@@ -16,7 +16,7 @@ from polyseme.corpus.limits import MAX_LINE_BYTES, MAX_SENTENCE_TOKENS
 from polyseme.corpus.scanner import ROLES, Line, split_lines
 from polyseme.corpus.sentences import find_sentences
 from polyseme.corpus.shard import WORD_COLUMNS
-from polyseme.corpus.tags import Patterns, part_of_speech
+from polyseme.corpus.tags import Patterns, is_claws, part_of_speech
 from polyseme.corpus.vocabulary import PADDING, Vocabulary
 from polyseme.errors import InputError
 
@@ -47,9 +47,11 @@ def preview(path: str, layout: Layout, start: bytes, patterns: Patterns) -> str:
     data = start[: start.rfind(b"\n", 0, _PREVIEW_BYTES) + 1]
     batch = read_block(_block(path, layout, data), skip_bad=True)
     rows = [["word", "lemma", "tag", "class", "head", "relation"]]
+    claws = is_claws(batch.words["xpos"])
     for token in range(min(batch.sentence_starts[:2].max(), _PREVIEW_TOKENS)):
         form, lemma, upos, xpos, _ = batch.words.row(batch.word[token])
-        pos, offset = part_of_speech(upos, xpos, patterns) or "?", int(batch.head[token])
+        pos = part_of_speech(upos, xpos, patterns, claws=claws) or "?"
+        offset = int(batch.head[token])
         head = batch.words["form"][int(batch.word[token + offset])] if offset else ""
         rows.append(
             [form, lemma, xpos or upos, pos, head, batch.relations[int(batch.relation[token])]]
@@ -88,11 +90,9 @@ class _Scan:
         )
         self.piece_lines.append(self.piece_lines[-1] + len(kinds))
         found = np.flatnonzero(kinds == Line.RANGE.value)
-        return (
-            *(starts[:-1], kinds, ids, heads, spaces),
-            *(self.words.add(*strings[:2]), self.relations.add(*strings[2:])),
-            data[ranges(starts[found], starts[found + 1])],
-        )
+        range_rows = data[ranges(starts[found], starts[found + 1])]
+        word, relation = self.words.add(*strings[:2]), self.relations.add(*strings[2:])
+        return starts[:-1], kinds, ids, heads, spaces, word, relation, range_rows
 
     def batch(self, skip_bad: bool) -> Batch:
         numbered = "id" in self.layout.roles
@@ -115,7 +115,14 @@ class _Scan:
         contractions = self._contractions(lines, starts, space)
         document_lines, documents = self._documents()
         return Batch(
-            *(self._words(words), word, head, relations, relation, space, starts, documents),
+            words=self._words(words),
+            word=word,
+            head=head,
+            relations=relations,
+            relation=relation,
+            space=space,
+            sentence_starts=starts,
+            documents=documents,
             sentence_document=np.searchsorted(document_lines, lines[starts[:-1]], "right") - 1,
             contractions=contractions,
             skipped=skipped,

@@ -27,7 +27,7 @@ from polyseme.storage import MANIFEST, fingerprint, replacing, verify, write_man
 logger = logging.getLogger(__name__)
 
 # Raise this when the same input would give another shard, so that no old draft is resumed.
-_READER_VERSION = 1
+_READER_VERSION = 2
 WORTH_KEEPING_BYTES = 1_000_000  # of work, when the input turns out to be bad
 _FOLDERS = ("shards", "lemmas")
 

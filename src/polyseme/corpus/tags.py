@@ -7,15 +7,15 @@ from functools import lru_cache
 from polyseme.errors import PolysemeError
 
 POS = (
-    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
-    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
-)
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM",
+    "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
+)  # fmt: skip
 NOUN, PROPN = POS.index("NOUN"), POS.index("PROPN")
 
 Patterns = tuple[tuple[str, str], ...]
 
 # Penn and TreeTagger, CLAWS 5 and 7 with Susanne, STTS, and EAGLES. The first match wins. They can
-# share one table because they hardly clash: only CLAWS 5's PRP and PRF come out as pronouns.
+# share one table because they hardly clash.
 _BUILT_IN: Patterns = (
     ("PROPN", r"NNPS?|NPS?|NP[012].*|NE|PNOUN|np.*"),
     ("NOUN", r"NN.*|ND1|NP[DM].*|NC.*|nc.*|n"),
@@ -35,6 +35,9 @@ _BUILT_IN: Patterns = (
     ("PUNCT", r"SENT|PU[LNQR]|Y.*|HYPH|NFP|-[LR]RB-|[Ff][a-z]{0,2}|[^\w\s]+"),
     ("X", r"FW.*|FM|FO.*|LS|XY|UNC|TRUNC|ZZ.*|w"),
 )
+# The one clash: these are pronouns in Penn and STTS, which have none of the telling tags.
+_CLAWS_PREPOSITIONS = ("PRP", "PRF")
+_TELLING_CLAWS_TAGS = frozenset(("NN0", "NN1", "NN2", "NP0", "AT0", "AJ0", "PNP", "PUN"))
 _PLURAL_TAG = re.compile(r"NNP?S|NPS|N[NP][A-Z]*2.*|(?i:nc.p.*)")
 _PLURAL_FEATURE = re.compile(r"(^|\|)(Number=Plur|num(ber)?=pl?|[Pp]l)(\||$)")
 
@@ -62,13 +65,21 @@ def check_patterns(tags: Mapping[str, str]) -> Patterns:
     return tuple(tags.items())
 
 
+def is_claws(tags: Iterable[str]) -> bool:
+    return not _TELLING_CLAWS_TAGS.isdisjoint(tags)
+
+
 @lru_cache(maxsize=1 << 14)
-def part_of_speech(upos: str, xpos: str, given: Patterns = ()) -> str | None:
+def part_of_speech(
+    upos: str, xpos: str, given: Patterns = (), *, claws: bool = False
+) -> str | None:
     """The UD tag by the `given` patterns, else the file's own, else by a known tag set."""
     if found := _match(given, xpos, upos):
         return found
     if upos in POS and xpos != "PNOUN":
         return upos
+    if claws and xpos.startswith(_CLAWS_PREPOSITIONS):
+        return "ADP"
     # CLAWS joins two tags that it cannot decide between, the likelier first.
     return xpos if xpos in POS else _match(_BUILT_IN, xpos, xpos.partition("-")[0], upos)
 
