@@ -198,6 +198,21 @@ def test_a_damaged_index_is_refused_with_the_reason(tmp_path, pattern, damage, r
         Index.open(folder)
 
 
+def test_damage_that_keeps_a_files_size_and_time_is_found(tmp_path, monkeypatch):
+    index = index_of(tmp_path, CLEAN)
+    _flip_a_byte(shard := next(index.path.glob("shards/*")))
+    os.utime(shard, (0, 0))
+    with pytest.raises(InputError, match="changed"):
+        Index.open(index.path)
+    monkeypatch.setattr("polyseme.corpus.index.SMALL_BYTES", 0)
+    large = Index.open(index.path)
+    with pytest.raises(InputError, match="changed"):
+        large.verify()
+    os.utime(shard, (later := (index.path / "manifest.json").stat().st_mtime + 1, later))
+    with pytest.raises(InputError, match="changed"):
+        Index.open(index.path)
+
+
 @pytest.mark.parametrize(
     "options",
     [

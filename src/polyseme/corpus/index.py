@@ -15,7 +15,10 @@ if TYPE_CHECKING:
     import polars as pl
 
 KIND = "index"
-_SUMMARY = ("documents", "sentences", "tokens", "parsed", "missing_lemmas", "skipped_sentences")
+_STATED = ("documents", "sentences", "tokens", "parsed")
+_SUMMARY = (*_STATED, "missing_lemmas", "skipped_sentences")
+# Checksums of this much take a few hundredths of a second.
+SMALL_BYTES = 32_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,17 +38,18 @@ class Index:
     def open(cls, path: StrPath, *, checksums: bool = False) -> "Index":
         """Open an index, refusing one that is unfinished, damaged or of a newer format.
 
-        Every file's size is checked, and the checksum of any that changed after the manifest was
-        written. With `checksums`, every file is read in full.
+        A small index is read in full, and so is any with `checksums`. Otherwise every file's size
+        is checked, and the checksum of any that changed after the manifest was written.
         """
-        manifest = read_manifest(path, KIND, checksums=checksums)
-        folder = Path(path).resolve()
+        manifest = read_manifest(path, KIND, checksums=False)
+        folder, files = Path(path).resolve(), manifest["files"]
+        in_full = checksums or sum(file["bytes"] for file in files.values()) <= SMALL_BYTES
         written = (folder / MANIFEST).stat().st_mtime_ns
-        for name, expected in manifest["files"].items():
-            if not checksums and (folder / name).stat().st_mtime_ns > written:
+        for name, expected in files.items():
+            if in_full or (folder / name).stat().st_mtime_ns > written:
                 verify(folder / name, expected)
         try:
-            stated = {name: manifest[name] for name in (*_SUMMARY[:4], "sources")}
+            stated = {name: manifest[name] for name in (*_STATED, "sources")}
             return cls(folder, manifest, shards=_shards(folder, manifest), **stated)
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(folder / MANIFEST, f"damaged manifest ({error!r})") from error
@@ -58,6 +62,10 @@ class Index:
         name = self.manifest["lemma_table"]
         verify(self.path / name, self.manifest["files"][name])
         return pl.read_parquet(self.path / name, glob=False)
+
+    def verify(self) -> None:
+        """Read every file, and refuse the index if any is not as it was saved."""
+        read_manifest(self.path, KIND)
 
     def summary(self) -> Table:
         """One row: the index's size, and what was lacking in its input."""
