@@ -23,6 +23,7 @@ MAX_CELL_CHARACTERS = 16_000_000
 WORD_HEADERS = ("word", "words", "lemma", "lemmas", "noun", "nouns")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NOTEBOOK_ROWS = 30
+_NAMED_IN_A_MESSAGE = 8
 _LONE_WORD = re.compile(r"""[\s"]*[^\W\d][\w'-]*[\s";,]*""")
 # What a list has when it is pasted from a document: Markdown fences, bullets, numbers and quotes.
 _LIST_MARK = re.compile(r"^(```|~~~).*|^([-*•]|\d+[.)]) ")
@@ -89,6 +90,12 @@ def as_text(value: object, digits: int | None = None) -> str:
     if isinstance(value, list | tuple):
         return "; ".join(as_text(item, digits) for item in value)
     return str(value)
+
+
+def some_of(words: Sequence[str]) -> str:
+    """The start of a list, for a message."""
+    named, more = ", ".join(words[:_NAMED_IN_A_MESSAGE]), len(words) - _NAMED_IN_A_MESSAGE
+    return f"{named} and {more} more" if more > 0 else named
 
 
 def write_csv(rows: Iterable[Row], columns: Sequence[str], file: TextIO) -> None:

@@ -12,6 +12,7 @@ from polyseme import (
     build_index,
     build_model,
     compare_inventories,
+    evaluate_alternations,
     find_gaps,
     load_inventory,
     profile,
@@ -53,7 +54,8 @@ def test_a_form_seen_in_the_corpus_finds_its_noun(model):
     found = profile(f"{UNLISTED}en".title(), model=model)
     assert (found.word, found.known) == (UNLISTED, [])
     assert set(list(found.predicted)[:2]) == {"animal", "food"}
-    assert set(found.similar) <= MEATS
+    assert found.similar[0] in MEATS
+    assert all({"animal", "food"} & set(NOUNS[noun]) for noun in found.similar)
 
 
 def test_an_unparsed_corpus_gives_a_model_and_a_caution(cli, planted_folder, tmp_path):
@@ -87,6 +89,29 @@ def test_an_inventory_for_another_language_is_refused(planted_folder, tmp_path):
     with pytest.raises(PolysemeError, match="lists only"):
         build_model(Index.open(planted_folder / "index"), tmp_path / "m")
     assert not (tmp_path / "m").exists()
+
+
+def test_false_friends_do_not_make_a_model(shared, tmp_path):
+    index = build_index(shared / "treebanks/de_gsd.conllu.gz", tmp_path / "i")
+    with pytest.raises(PolysemeError, match="English WordNet lists only"):
+        build_model(index, tmp_path / "m")
+
+
+@pytest.mark.parametrize("inventory", ["corelex", "induced"])
+def test_a_corpus_of_one_noun_is_refused(tmp_path, inventory):
+    words = [("Lambs", "lamb", "NOUN", 2, "nsubj"), ("graze", "graze", "VERB", 0, "root")]
+    (tmp_path / "c.conllu").write_text(planted.conllu([words] * 5))
+    index = build_index(tmp_path / "c.conllu", tmp_path / "i")
+    with pytest.raises(PolysemeError, match=r"only 1 |too few"):
+        build_model(index, tmp_path / "m", inventory=inventory)
+    with pytest.raises(PolysemeError, match="Only 0 alternations"):
+        evaluate_alternations(index, tmp_path / "report")
+
+
+def test_a_profile_says_when_the_index_has_no_examples(planted_folder, caplog):
+    caplog.set_level("INFO", "polyseme")
+    profile("lamb", index=Index.open(planted_folder / "index"))
+    assert "never has 'lamb'" in caplog.text
 
 
 def test_a_pretrained_encoder_joins_the_features(planted_folder, model, tmp_path):

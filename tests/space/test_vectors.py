@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
@@ -53,6 +55,16 @@ def test_word2vec_refuses_a_collision_and_leaves_nothing(tmp_path):
     with pytest.raises(PolysemeError, match="would merge"):
         export_spaces([space_of(["a b", "a_b"])], tmp_path / "s", format="word2vec")
     assert not (tmp_path / "s").exists()
+
+
+def test_empty_vectors_are_not_exported_in_silence(tmp_path, caplog):
+    space = space_of(["lamb", "zzz"])
+    export_spaces([replace(space, frequency=np.array([3, 0]))], tmp_path / "some")
+    assert "zero: zzz." in caplog.text
+    with pytest.raises(PolysemeError, match="lamb, zzz"):
+        export_spaces([replace(space, frequency=np.zeros(2))], tmp_path / "none")
+    with pytest.raises(PolysemeError, match="Every vector is zero"):
+        space_of(["lamb"]).weighted("ppmi").reduced(2)
 
 
 def test_the_command_exports_a_labelled_matrix(cli, planted_folder, tmp_path):

@@ -20,7 +20,7 @@ from polyseme.alternations.model import KIND, Model, write_parts
 from polyseme.alternations.nouns import choose_nouns, inflected_forms, variant_groups
 from polyseme.alternations.profile import LIKELY
 from polyseme.corpus.index import Index
-from polyseme.errors import StrPath
+from polyseme.errors import InputError, StrPath
 from polyseme.executor import Executor
 from polyseme.lexicon.inventory import Inventory, load_inventory
 from polyseme.lexicon.links import Linker, Sense, senses_of
@@ -31,6 +31,7 @@ from polyseme.space.weighting import Floats
 from polyseme.storage import check_output, saving
 
 _NEIGHBOUR_DIMENSIONS = 100
+_TELLING_NOUNS = 200
 
 log = logging.getLogger(__name__)
 
@@ -58,11 +59,11 @@ def build_model(
     `credit` goes on the model's card.
     """
     check_output(output, KIND, overwrite=overwrite)
-    executor = executor or Executor()
-    if not isinstance(inventory, Inventory) and inventory != "induced":
-        inventory = load_inventory(inventory)
-    given = inventory if isinstance(inventory, Inventory) else None
+    index.verify()
+    executor, given = executor or Executor(), _given(inventory)
     nouns = choose_nouns(index, given, min_count, executor)
+    if given and given.is_bundled:
+        _require_english(index, nouns, given)
     log.info(f"Counting the contexts of {len(nouns):,} nouns.")
     spaces = count_spaces(index, features.contexts_for(index), nouns, executor=executor)
     with threadpool_limits(executor.jobs):
@@ -85,15 +86,7 @@ def build_model(
         logits = held_out_logits(vectors, known, frequency, groups, monosemous=monosemous)
     log.info("Gathering evidence and auditing the inventory.")
     arrays, texts = _lexical_parts(inventory, readable, known, logits)
-    arrays |= {
-        "frequency": frequency,
-        "known": known,
-        "logits": logits.astype(np.float16),
-        "vectors": _behaviour(neighbours, logits),
-        "cam_lemmas": cam.lemmas.astype(np.float16),
-        "cam_centroids": cam.centroids,
-        "cam_frequency": cam.sense_frequency,
-    }
+    arrays |= _scorer_parts(frequency, known, logits, neighbours, cam)
     forms = inflected_forms(index, nouns, executor)
     texts |= {"nouns": nouns, "forms": sorted(f"{form}\t{noun}" for form, noun in forms.items())}
     manifest = {
@@ -112,6 +105,43 @@ def build_model(
         write_parts(folder, arrays, texts)
         (folder / "CARD.md").write_text(model_card(manifest, credit), "utf-8", newline="\n")
     return Model.open(output)
+
+
+def _given(inventory: Inventory | StrPath) -> Inventory | None:
+    """None for an inventory that is yet to be induced."""
+    if isinstance(inventory, Inventory):
+        return inventory
+    return None if inventory == "induced" else load_inventory(inventory)
+
+
+def _require_english(index: Index, nouns: Sequence[str], wordnet: Inventory) -> None:
+    """False friends, such as German *Kind* and *Tag*, would be enough to build a model from."""
+    commonest = [noun for noun in nouns if noun.islower()][:_TELLING_NOUNS]
+    listed = wordnet.known(commonest).any(axis=1).sum()
+    if 2 * listed < len(commonest):
+        raise InputError(
+            index.path,
+            f"the English WordNet lists only {listed} of the {len(commonest)} commonest nouns. "
+            "Give an --inventory in the corpus's language, or --inventory induced",
+        )
+
+
+def _scorer_parts(
+    frequency: NDArray[np.int64],
+    known: NDArray[np.bool_],
+    logits: Floats,
+    neighbours: Floats,
+    cam: CentroidAttributeModel,
+) -> dict[str, Any]:
+    return {
+        "frequency": frequency,
+        "known": known,
+        "logits": logits.astype(np.float16),
+        "vectors": _behaviour(neighbours, logits),
+        "cam_lemmas": cam.lemmas.astype(np.float16),
+        "cam_centroids": cam.centroids,
+        "cam_frequency": cam.sense_frequency,
+    }
 
 
 def _behaviour(contexts: Floats, logits: Floats) -> NDArray[np.int8]:

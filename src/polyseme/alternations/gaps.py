@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 
 VERDICTS = MISSING, FILED_NEARBY, ASSOCIATION = ("missing", "filed nearby", "association")
 _COLUMNS = (
-    *("word", "missing", "alternation", "name", "score", "verdict", "probability", "frequency"),
-    *("known", "synsets", "evidence", "siblings"),
-)
+    "word", "missing", "alternation", "name", "score", "verdict", "probability", "frequency",
+    "known", "synsets", "evidence", "siblings",
+)  # fmt: skip
 
 
 def find_gaps(
@@ -37,7 +37,7 @@ def find_gaps(
     `association` with it. `index` adds citations.
     """
     model = model or Model.open()
-    has, missing = (sense and model.senses.code(sense) for sense in (has, missing))
+    has, missing = (model.senses.code(sense) if sense else None for sense in (has, missing))
     best: dict[tuple[int, str], Row] = {}
     records = (model.record("gaps", number) for number in range(len(model.lines("gaps"))))
     for row, source, code, score, verdict, siblings in records:

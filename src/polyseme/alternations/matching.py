@@ -30,6 +30,8 @@ def match_nouns(
     """
     model = model or Model.open()
     pairs = [model.senses.alternation(each) for each in (one, other)]
+    if pairs[0] == pairs[1]:
+        raise PolysemeError(f"Both are {pairs[0]}; give two different alternations")
     listed = [rank(pair, model=model, show="listed", min_frequency=min_frequency) for pair in pairs]
     in_both = set(listed[0].column("word")) & set(listed[1].column("word"))
     unwanted = (ONE_SENSE,) if homonyms else (ONE_SENSE, HOMONYM)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 LIKELY = 0.1
 FEW_MENTIONS = 20
 _ALTERNATIONS, _NEIGHBOURS, _EXAMPLES = 5, 10, 2
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -79,19 +82,11 @@ def profile(
         for place, (code, p) in enumerate(predicted.items())
         if not place or max(p, (bundled or {}).get(code, 0)) >= LIKELY or code in known
     ]
-    senses = [
-        {
-            "code": code,
-            "name": model.senses.names[code],
-            "probability": predicted[code],
-            **({"bundled": bundled and bundled[code]} if compare else {}),
-            "known": code in known,
-            "synsets": [synset for synset in synsets_of(model, row) if code in synset["types"]],
-            "evidence": (evidence := evidence_for(model, row, code)),
-            "examples": citations(index, noun, evidence),
-        }
-        for code in shown
-    ]
+    senses = [_sense(model, row, code, predicted[code], index) for code in shown]
+    if compare:
+        senses = [sense | {"bundled": bundled and bundled[sense["code"]]} for sense in senses]
+    if index and not any(sense["examples"] for sense in senses):
+        log.info(f"No examples: {index.path} never has {noun!r} in the contexts shown.")
     cased = dict.fromkeys((noun.lower(), noun.title(), noun.upper()))
     homographs = [other for other in cased if other != noun and other in model.row]
     return Profile(
@@ -105,6 +100,19 @@ def profile(
         homographs=homographs,
         bundled=bundled,
     )
+
+
+def _sense(model: Model, row: int, code: str, predicted: float, index: Index | None) -> Row:
+    evidence = evidence_for(model, row, code)
+    return {
+        "code": code,
+        "name": model.senses.names[code],
+        "probability": predicted,
+        "known": bool(model.known[row, model.senses.column[code]]),
+        "synsets": [synset for synset in synsets_of(model, row) if code in synset["types"]],
+        "evidence": evidence,
+        "examples": citations(index, model.nouns[row], evidence),
+    }
 
 
 def synsets_of(model: Model, row: int) -> list[Row]:

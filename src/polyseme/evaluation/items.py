@@ -30,7 +30,7 @@ class Vocabulary:
     def eligible(self, min_mentions: int = MIN_MENTIONS) -> NDArray[np.bool_]:
         """Listed common nouns that are frequent, alphabetic and of three letters or more."""
         spelled = [len(noun) >= 3 and noun.isalpha() and noun.islower() for noun in self.nouns]
-        return np.array(spelled) & (self.frequency >= min_mentions) & self.known.any(axis=1)
+        return np.array(spelled, bool) & (self.frequency >= min_mentions) & self.known.any(axis=1)
 
 
 class Items(NamedTuple):

@@ -15,10 +15,11 @@ from polyseme.lexicon import wordnets
 from polyseme.lexicon.anchors import CORELEX, Anchor, read_anchors, spread_anchors
 from polyseme.lexicon.senses import MetaSenses, as_code
 from polyseme.storage import check_output, replacing
-from polyseme.tables import WORD_HEADERS, Table, read_table, tidy
+from polyseme.tables import WORD_HEADERS, Table, read_table, some_of, tidy
 
 MAX_META_SENSES = 200
 SCHEMES = ("corelex", "lexnames")
+_BUNDLED_NAME = "WordNet 3.0"
 _TABLE_ALIASES = {
     **dict.fromkeys(WORD_HEADERS, "word"),
     **dict.fromkeys(("meta_sense", "meta_senses", "senses", "type", "class", "code"), "sense"),
@@ -34,6 +35,10 @@ class Inventory:
     name: str
     senses: MetaSenses
     table: pl.DataFrame
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.name.startswith(f"{_BUNDLED_NAME} (")
 
     def entries(self, nouns: Sequence[str]) -> pl.DataFrame:
         """The senses of the given nouns, with the noun's position as `row`.
@@ -78,6 +83,9 @@ class Inventory:
         """The listed senses of some nouns, a row each."""
         columns = ["noun", "sense_key", "synset", "types", "gloss"]
         rows = self.entries(nouns).select(columns).rename({"noun": "word"})
+        listed = set(rows["word"])
+        if absent := [noun for noun in nouns if noun not in listed]:
+            log.warning(f"Not listed in this spelling: {some_of(absent)}.")
         return Table(rows.columns, rows.to_dicts())
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
@@ -100,8 +108,8 @@ def load_inventory(source: StrPath = "corelex", *, classes: StrPath = "corelex")
         if classes == "corelex":
             senses = MetaSenses({anchor.code: anchor.name for anchor in read_anchors(CORELEX)})
             table = pl.read_parquet(wordnets.BUNDLED_TABLE).with_columns(princeton="synset")
-            return Inventory("WordNet 3.0 (corelex)", senses, table)
-        return _classified("WordNet 3.0", wordnets.bundled_wordnet(), classes)
+            return Inventory(f"{_BUNDLED_NAME} (corelex)", senses, table)
+        return _classified(_BUNDLED_NAME, wordnets.bundled_wordnet(), classes)
     path = Path(source)
     suffix = Path(path.name.removesuffix(".gz")).suffix.lower()
     if not path.exists():
@@ -112,6 +120,8 @@ def load_inventory(source: StrPath = "corelex", *, classes: StrPath = "corelex")
         return _classified(path.name, wordnets.read_lmf(path), classes)
     if suffix == ".tab":
         return _classified(path.name, wordnets.read_omw(path), classes)
+    if classes != "corelex":
+        raise InputError(path, "a table gives its own meta senses, so --classes does not apply")
     return inventory_of_pairs(path.name, _read_pairs(path))
 
 
@@ -132,7 +142,7 @@ def _read_pairs(path: Path) -> list[tuple[str, str]]:
     pairs = []
     for line, cells in read_table(path, ["word", "sense"], aliases=_TABLE_ALIASES, headerless=True):
         word, senses = tidy(cells["word"]), tidy(cells["sense"])
-        if not word or not senses:
+        if not word or not as_code(senses):
             raise InputError(path, "each row needs a word and a meta sense", line)
         if ";" in senses or "," in senses:
             raise InputError(path, f"{senses!r} is several meta senses; give each a row", line)

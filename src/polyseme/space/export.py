@@ -1,5 +1,6 @@
 """Spaces in the formats that other tools load."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -12,9 +13,12 @@ from polyseme.errors import PolysemeError, StrPath
 from polyseme.space.vectors import Space
 from polyseme.space.weighting import Floats
 from polyseme.storage import saving
+from polyseme.tables import some_of
 
 ExportFormat = Literal["npz", "word2vec"]
 MAX_DENSE_CELLS = 100_000_000
+
+log = logging.getLogger(__name__)
 
 
 def export_spaces(
@@ -30,6 +34,7 @@ def export_spaces(
 
     Each gives KIND.npz with KIND.columns.txt, or KIND.vec. rows.txt lists the nouns.
     """
+    _review_absent(spaces[0])
     settings = [{**asdict(space.contexts), "weighting": space.weighting} for space in spaces]
     manifest = {"spaces": settings, "dimensions": dimensions, "seed": seed}
     with saving(output, "space", manifest, overwrite=overwrite) as folder:
@@ -45,6 +50,14 @@ def export_spaces(
             save_npz(folder / f"{kind}.npz", matrix, compressed=False)
             labels = space.columns if reduced is None else range(matrix.shape[1])
             _write_lines(folder / f"{kind}.columns.txt", labels)
+
+
+def _review_absent(space: Space) -> None:
+    absent = [noun for noun, count in zip(space.nouns, space.frequency, strict=True) if not count]
+    if len(absent) == len(space.nouns):
+        raise PolysemeError(f"None of these is a noun's lemma in the index: {some_of(absent)}.")
+    if absent:
+        log.warning(f"Not in the index as nouns, so their vectors are zero: {some_of(absent)}.")
 
 
 def _dense(matrix: csr_array) -> Floats:

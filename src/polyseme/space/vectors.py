@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from polyseme.errors import PolysemeError
 from polyseme.space.contexts import Context, Contexts
 from polyseme.space.weighting import Floats, Weighting, weigh
 
@@ -37,6 +38,8 @@ class Space:
 
     def reduced(self, dimensions: int, *, seed: int = 0) -> Floats:
         """Dense vectors of shape (nouns, dimensions) by truncated SVD."""
+        if not self.matrix.nnz:
+            raise PolysemeError("Every vector is zero, so none can be reduced. Add text or nouns.")
         return reduce(self.matrix, dimensions, seed=seed)
 
 
@@ -61,6 +64,8 @@ def reduce(matrix: csr_array, dimensions: int, *, seed: int = 0, power: float = 
     This is Halko's randomised SVD. It orthogonalises through small Gram matrices, which takes a
     third of the time of scikit-learn's LU and QR steps on matrices this tall.
     """
+    if not matrix.nnz:
+        return np.zeros((matrix.shape[0], 0), np.float32)
     dimensions = min(dimensions, *matrix.shape)
     shape = (matrix.shape[0], dimensions + _OVERSAMPLING)
     sketch = np.random.default_rng(seed).standard_normal(shape, np.float32)

@@ -20,11 +20,11 @@ from polyseme.readings.induction.method import ClustererName, Method
 from polyseme.readings.induction.sample import Sample
 from polyseme.readings.induction.tagger import InducedTagger
 from polyseme.readings.induction.vectors import Vectors, centroids, cosines
+from polyseme.tables import some_of
 
 MAX_K = 100
 MAX_SAMPLE = 1_000_000
 _MEDIAN_ODDS = 9  # of the nearest centre against the next, for the median mention
-_LISTED = 8
 
 logger = logging.getLogger(__name__)
 
@@ -86,9 +86,9 @@ def induce(
     }
     names = tuple(f"c{number}" for number in range(len(centres)))
     evidence = Evidence.gather(embedded, similarities, seed)
+    sharpness = _sharpness(similarities)
     return InducedTagger(
-        *(dot_type, embedded.representation, centres, names),
-        *(_sharpness(similarities), evidence, settings),
+        dot_type, embedded.representation, centres, names, sharpness, evidence, settings
     )
 
 
@@ -119,7 +119,7 @@ def require_mentions(dot_type: DotType, mentions: Sample, k: int, where: str = "
     place = f"in {mentions.index.path}{where}"
     if not len(mentions):
         raise PolysemeError(
-            f"There are no mentions of {_listed(dot_type.members)} {place}. Members are nouns in "
+            f"There are no mentions of {some_of(dot_type.members)} {place}. Members are nouns in "
             f"their dictionary form; the built-in dot types are {', '.join(built_in_names())}."
         )
     if len(mentions) < k:
@@ -161,16 +161,10 @@ def _report(mentions: Sample, drawn: Sample, seed: int, *, evenly: bool) -> None
     present = len(mentions.members) - len(absent)
     logger.info(f"Found {len(mentions):,} mentions of {present} noun{'s' * (present > 1)}.")
     if absent:
-        logger.warning(f"Not in the index as nouns: {_listed(absent)}.")
+        logger.warning(f"Not in the index as nouns: {some_of(absent)}.")
     if len(drawn) < len(mentions):
         how = "evenly over the nouns" if evenly and present > 1 else "at random"
         logger.info(f"Clustering a sample of {len(drawn):,}, drawn {how} with seed {seed}.")
-
-
-def _listed(words: Iterable[str]) -> str:
-    words = list(words)
-    more = f" and {len(words) - _LISTED} more" if len(words) > _LISTED else ""
-    return ", ".join(words[:_LISTED]) + more
 
 
 def _sharpness(similarities: np.ndarray) -> float:

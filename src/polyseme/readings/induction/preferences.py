@@ -145,8 +145,6 @@ def _for_class(table: ContextTable, weights: np.ndarray, bags: Bags) -> ContextT
 
 def _directions(matrix: sparse.csr_array, dimensions: int, power: int) -> np.ndarray:
     """A unit vector for each column, by SVD, with the singular values raised to `power`."""
-    if not matrix.nnz:
-        return np.zeros((matrix.shape[1], 0))
     return unit(reduce(unit(matrix).T, dimensions, power=power))
 
 
