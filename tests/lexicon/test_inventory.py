@@ -1,5 +1,6 @@
 import gzip
 from collections import defaultdict
+from dataclasses import replace
 from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
@@ -52,7 +53,9 @@ def test_agreement_with_the_1998_table(corelex, shared):
     with gzip.open(shared / "lexicon/corelex_1998.tab.gz", "rt") as file:
         rows = [line.rstrip("\n").replace(">", "").replace("_", " ").split("\t") for line in file]
     theirs = {noun: "-".join(sorted(set(codes.split()))) for _, codes, noun in rows}
-    ours = types(corelex.ignoring_case(), *theirs)
+    # That table ignores case: *peter* is also the apostle.
+    lowered = corelex.table.with_columns(corelex.table["lemma"].str.to_lowercase())
+    ours = types(replace(corelex, table=lowered), *theirs)
     agree = [a == b for a, b in zip(ours, theirs.values(), strict=True) if a]
     assert (len(agree), round(np.mean(agree), 3)) == (39_291, 0.811)
 

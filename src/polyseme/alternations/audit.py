@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from polyseme.alternations.cam import monosemous_only
 from polyseme.alternations.gaps import ASSOCIATION, FILED_NEARBY, MISSING
 from polyseme.alternations.learned import probability
 from polyseme.alternations.profile import LIKELY
@@ -177,7 +178,7 @@ class Audit:
     @cached_property
     def _lookalikes(self) -> NDArray[np.bool_]:
         """Whether nouns with just one meta sense seem to have another, as processes seem acts."""
-        alone = self.known & (self.known.sum(axis=1) == 1)[:, None]
+        alone = monosemous_only(self.known)
         return alone.T @ self._predicted > _LOOKALIKE * (alone.sum(axis=0)[:, None] + _SMOOTHING)
 
     @cached_property

@@ -1,4 +1,11 @@
-"""The Centroid Attribute Model (Boleda, Padó & Utt 2012, section 3)."""
+"""The Centroid Attribute Model (Boleda, Padó & Utt 2012, section 3).
+
+(1) vec_L(l)        = ℭ{vec_I(i) | i is an instance of l}        `lemma_vectors`
+(2) rep_M(m)        = ℭ{vec_L(l) | m is l's only meta sense}     `meta_sense_vectors`
+(3) rep_A(m, m')    = ℭ{rep_M(m), rep_M(m')}                     `represent`
+(4) comp(a, l)      = cos(a, vec_L(l))                           `compatibility`
+(5) score(m, m', l) = comp(rep_A(m, m'), l)                      `Scorer.score`
+"""
 
 from __future__ import annotations
 
@@ -21,10 +28,15 @@ Averaging = Literal["micro", "macro"]
 
 
 def centroid(vectors: Floats | csr_array, frequency: Floats, averaging: Averaging) -> Floats:
-    """ℭ. A micro-average counts every instance alike, and a macro-average every vector."""
+    """ℭ. A micro-average weights vectors by frequency; a macro-average gives each length one."""
     if averaging == "micro":
         return frequency @ vectors / max(frequency.sum(), 1)
     return (1 / row_lengths(vectors)) @ vectors / max(len(frequency), 1)
+
+
+def monosemous_only(known: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """`known`, of shape (nouns, meta senses), with nothing left of the nouns that have several."""
+    return known & (known.sum(axis=1) == 1)[:, None]
 
 
 def lemma_vectors(space: Space) -> csr_array:
@@ -63,7 +75,7 @@ class CentroidAttributeModel(Scorer):
         averaging: Averaging = "macro",
     ) -> CentroidAttributeModel:
         """`known`, of shape (nouns, meta senses), says what the inventory lists."""
-        monosemous = known & (known.sum(axis=1) == 1)[:, None]
+        monosemous = monosemous_only(known)
         basis, centroids = np.linalg.qr(meta_sense_vectors(space, monosemous, sense_averaging).T)
         lemmas = unit_rows(space.matrix) @ basis.astype(np.float32)
         frequency = space.frequency.astype(float) @ monosemous

@@ -13,7 +13,7 @@ from polyseme.tables import Row, Table
 if TYPE_CHECKING:
     from polyseme.corpus.index import Index
 
-VERDICTS = MISSING, FILED_NEARBY, ASSOCIATION = ("missing", "filed nearby", "association")
+MISSING, FILED_NEARBY, ASSOCIATION = "missing", "filed nearby", "association"
 _COLUMNS = (
     "word", "missing", "alternation", "name", "score", "verdict", "probability", "frequency",
     "known", "synsets", "evidence", "siblings",

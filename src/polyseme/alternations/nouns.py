@@ -14,7 +14,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from polyseme.corpus.index import Index, Shard
-from polyseme.corpus.tags import POS
+from polyseme.corpus.tags import NOUN
 from polyseme.executor import Executor
 from polyseme.lexicon.inventory import Inventory
 from polyseme.space.counting import MAX_NOUNS, count_mentions, suitable_min_count
@@ -24,9 +24,9 @@ from polyseme.space.occurrences import Integers
 _NAME_FACTOR, _UNLISTED_NAME_FACTOR, _PHRASE_FACTOR = 5, 25, 2
 _WORD = r"^\p{L}[\p{L}\p{M}]*([-' ]\p{L}[\p{L}\p{M}]*)*$"
 _SPELLINGS = (
-    *((r"[\W_]", ""), ("ae|oe", "e"), ("our", "or"), ("z", "s"), ("re$", "er"), ("ogue", "og")),
-    *(("ence", "ense"), (r"(.)\1", r"\1"), ("s$", ""), ("(ie|ey)$", "y"), ("e$", "")),
-)
+    (r"[\W_]", ""), ("ae|oe", "e"), ("our", "or"), ("z", "s"), ("re$", "er"), ("ogue", "og"),
+    ("ence", "ense"), (r"(.)\1", r"\1"), ("s$", ""), ("(ie|ey)$", "y"), ("e$", ""),
+)  # fmt: skip
 _FUNCTION_WORDS = 50
 _SAME_SPELLING = 0.75
 
@@ -100,7 +100,7 @@ def _forms(wanted: pl.DataFrame, shard: Shard) -> pl.DataFrame:
     words = shard.words.select(
         pl.col("form").str.to_lowercase(), id=shard.word_lemma.astype(np.uint32)
     )
-    forms = words.filter(shard.word_pos == POS.index("NOUN")).join(wanted, on="id")
+    forms = words.filter(shard.word_pos == NOUN).join(wanted, on="id")
     shard.release()
     return forms.filter(pl.col("form") != pl.col("lemma")).unique()
 
@@ -138,5 +138,6 @@ def _look_alike(one: str, other: str) -> bool:
     matcher = difflib.SequenceMatcher(None, one, other)
     return (
         abs(len(one) - len(other)) <= 3
-        and matcher.quick_ratio() >= _SAME_SPELLING <= matcher.ratio()
+        and matcher.quick_ratio() >= _SAME_SPELLING
+        and matcher.ratio() >= _SAME_SPELLING
     )

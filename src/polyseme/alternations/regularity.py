@@ -13,10 +13,10 @@ from polyseme.tables import Row, Table
 # Added to the observed and the expected count, so that two members do not make a pattern.
 _SHRINKAGE = 5
 _COLUMNS = (
-    *("alternation", "name", "words", "expected", "regularity", "homonyms"),
-    *("regularity_without_homonyms", "first_extends", "second_extends", "support"),
-    *("members", "probable_homonyms"),
-)
+    "alternation", "name", "words", "expected", "regularity", "homonyms",
+    "regularity_without_homonyms", "first_extends", "second_extends", "support",
+    "members", "probable_homonyms",
+)  # fmt: skip
 
 
 def list_alternations(*, model: Model | None = None, min_words: int = 1) -> Table:
@@ -39,26 +39,15 @@ def list_alternations(*, model: Model | None = None, min_words: int = 1) -> Tabl
     rows = []
     for pair_id in np.unique(pair_ids).tolist():
         own, (first, second) = links[pair_ids == pair_id], divmod(pair_id, len(sizes))
-        if len(own) >= min_words:
-            scores = log_probability[first] + log_probability[second]
-            members = scores[place[own[:, 0]]]
-            support = _wins(members, scores[has[first] ^ has[second]])
-            # Typical members first: clearly of these two senses, and of few others.
-            own = own[
-                np.argsort(np.log(model.known[own[:, 0]].sum(axis=1)) - members, kind="stable")
-            ]
-            pair = Alternation(model.senses.codes[first], model.senses.codes[second])
-            rows.append(
-                _row(
-                    model,
-                    pair,
-                    own,
-                    int(sizes[first]),
-                    int(sizes[second]),
-                    float(expected[first, second]),
-                    support,
-                )
-            )
+        if len(own) < min_words:
+            continue
+        scores = log_probability[first] + log_probability[second]
+        members = scores[place[own[:, 0]]]
+        # Typical members first: clearly of these two senses, and of few others.
+        untypical = np.log(model.known[own[:, 0]].sum(axis=1)) - members
+        own = own[np.argsort(untypical, kind="stable")]
+        support = _wins(members, scores[has[first] ^ has[second]])
+        rows.append(_row(model, own, sizes, float(expected[first, second]), support))
     return Table(_COLUMNS, sorted(rows, key=lambda row: -row["regularity"]))
 
 
@@ -74,23 +63,30 @@ def regularity_of(observed: Any, expected: Any) -> Any:
 
 def _row(
     model: Model,
-    pair: Alternation,
     links: NDArray[np.int32],
-    firsts: int,
-    seconds: int,
+    sizes: NDArray[np.int64],
     expected: float,
     support: float | None,
 ) -> Row:
+    """`links` are one alternation's, as rows of (noun, first sense, second sense, kind of link)."""
+    first, second = links[0, 1:3].tolist()
+    pair = Alternation(model.senses.codes[first], model.senses.codes[second])
     members = [model.nouns[row] for row in links[:, 0].tolist()]
     homonyms = [model.nouns[row] for row in links[links[:, 3] == LINKS.index(HOMONYM), 0].tolist()]
-    values = (
-        *(str(pair), model.senses.describe(pair), len(members), expected),
-        regularity_of(len(members), expected),
-        len(homonyms),
-        regularity_of(len(members) - len(homonyms), expected),
-        *(len(members) / firsts, len(members) / seconds, support, members, homonyms),
-    )
-    return dict(zip(_COLUMNS, values, strict=True))
+    return {
+        "alternation": str(pair),
+        "name": model.senses.describe(pair),
+        "words": len(members),
+        "expected": expected,
+        "regularity": regularity_of(len(members), expected),
+        "homonyms": len(homonyms),
+        "regularity_without_homonyms": regularity_of(len(members) - len(homonyms), expected),
+        "first_extends": len(members) / int(sizes[first]),
+        "second_extends": len(members) / int(sizes[second]),
+        "support": support,
+        "members": members,
+        "probable_homonyms": homonyms,
+    }
 
 
 def _wins(members: Floats, others: Floats) -> float | None:

@@ -13,6 +13,11 @@ app = typer.Typer(
     help="Replicate the papers, or score a tagger or an inventory.", no_args_is_help=True
 )
 
+_SHOWN = (
+    "scorer", "lemmas", "map", "map_low", "map_high",
+    "vocabulary_map", "hidden_first", "hidden_top_3",
+)  # fmt: skip
+
 
 @app.command()
 def alternations(
@@ -52,20 +57,7 @@ def alternations(
         executor=Executor(jobs, scheduler),
         overwrite=overwrite,
     )
-    emit(
-        headline,
-        format,
-        shown=(
-            "scorer",
-            "lemmas",
-            "map",
-            "map_low",
-            "map_high",
-            "vocabulary_map",
-            "hidden_first",
-            "hidden_top_3",
-        ),
-    )
+    emit(headline, format, shown=_SHOWN)
 
 
 @app.command("inventory")

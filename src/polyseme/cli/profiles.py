@@ -15,6 +15,8 @@ _BAR = 20
 _GLOSSES = 2
 # Below this, an unlisted sense with no evidence only crowds the screen.
 _SHOWN = 0.3
+_SHOWN_ALTERNATION = 0.05
+_LINKS = {None: "not listed", "homonym": "listed, but they look unrelated"}
 
 
 def print_profiles(profiles: Sequence[Profile], format: FormatName) -> None:
@@ -45,13 +47,10 @@ def _lines(profile: Profile) -> Iterator[str]:
     pairs = [
         f"{pair['name']} {pair['score']:.2f} ({_LINKS.get(pair['link'], 'listed')})"
         for place, pair in enumerate(profile.alternations)
-        if not place or pair["score"] >= 0.05
+        if not place or pair["score"] >= _SHOWN_ALTERNATION
     ]
     yield _field("Alternations", "; ".join(pairs), indent=2)
     yield _field("Similar nouns", ", ".join(profile.similar), indent=2)
-
-
-_LINKS = {None: "not listed", "homonym": "listed, but they look unrelated"}
 
 
 def _sense_lines(sense: Row) -> Iterator[str]:

@@ -53,23 +53,15 @@ def evaluate_alternations(
         raise InputError(
             index.path, "the corpus is not parsed, and the paper's spaces need a parse"
         )
-    executor, inventory, model = (
-        executor or Executor(),
-        inventory or load_inventory(),
-        model or Model.open(),
-    )
+    executor = executor or Executor()
+    inventory, model = inventory or load_inventory(), model or Model.open()
     nouns = choose_nouns(index, inventory, None, executor)
     frequency = count_mentions(index, nouns, executor=executor)
     vocabulary = Vocabulary(nouns, frequency, inventory.known(nouns), inventory.senses)
     protocol = Protocol(vocabulary, samples, seed, min_mentions)
     result = replicate(index, protocol, executor)
 
-    scorers: dict[str, Scorer] = {
-        "random": RandomScorer(nouns, np.random.default_rng(seed)),
-        "frequency": FrequencyScorer(nouns, frequency),
-        "CAM, the paper's best variant": result.variants[PAPERS_BEST],
-        f"CAM, our best ({', '.join(result.best)})": result.variants[result.best],
-    }
+    scorers = _papers_scorers(result)
     if ablation:
         scorers |= ablations(index, protocol, inventory, executor)
     if model.senses == inventory.senses:
@@ -77,11 +69,32 @@ def evaluate_alternations(
     else:
         log.info("The model has other meta senses than the inventory, so it is left out.")
     headline = scorer_table(protocol, scorers)
+    settings = {
+        "samples": samples,
+        "min_mentions": min_mentions,
+        "seed": seed,
+        "tokens": index.tokens,
+    }
+    _report(result, headline, index, inventory).save(output, settings, overwrite=overwrite)
+    return headline
 
+
+def _papers_scorers(result: Replication) -> dict[str, Scorer]:
+    vocabulary = result.protocol.vocabulary
+    return {
+        "random": RandomScorer(vocabulary.nouns, np.random.default_rng(result.protocol.seed)),
+        "frequency": FrequencyScorer(vocabulary.nouns, vocabulary.frequency),
+        "CAM, the paper's best variant": result.variants[PAPERS_BEST],
+        f"CAM, our best ({', '.join(result.best)})": result.variants[result.best],
+    }
+
+
+def _report(result: Replication, headline: Table, index: Index, inventory: Inventory) -> Report:
     report = Report("Ranking nouns by alternation")
     report.paragraph(
         f"Boleda, Padó & Utt (2012) replicated on {index.tokens:,} tokens with {inventory.name}, "
-        f"over {samples} samples of items. Intervals are 95% and resample the alternations."
+        f"over {result.protocol.samples} samples of items. Intervals are 95% and resample the "
+        "alternations."
     )
     _add_replication(report, result)
     report.heading("Beyond the paper")
@@ -91,15 +104,8 @@ def evaluate_alternations(
         "learned scorers from other nouns' entries. Held-out lemmas played no part in tuning."
     )
     report.table("scorers", headline)
-    report.table("items", protocol.item_table(), shown=False)
-    settings = {
-        "samples": samples,
-        "min_mentions": min_mentions,
-        "seed": seed,
-        "tokens": index.tokens,
-    }
-    report.save(output, settings, overwrite=overwrite)
-    return headline
+    report.table("items", result.protocol.item_table(), shown=False)
+    return report
 
 
 def _described(model: Model) -> str:
@@ -159,39 +165,28 @@ def _findings(result: Replication, variants: Table, alternations: Table) -> Tabl
     shared = [(row["ap"], row["paper_ap"]) for row in alternations if row["paper_ap"]]
     maps = variants.column("map")
     correlation = pearsonr(ap, alternations.column("coherence"))
+    one_sense = float(result.baselines["one sense"].mean())
+    above_frequency, above_random = (
+        sum(p < 0.01 for p in variants.column(name)) for name in ("p_vs_frequency", "p_vs_random")
+    )
+    like_the_paper = float(np.corrcoef(np.array(shared).T)[0, 1]) if len(shared) > 2 else None
     rows = [
         ("alternations that qualify", len(alternations), 60),
         ("of which in the paper", len(shared), 60),
         ("random baseline, MAP", float(random.mean()), 0.313),
         ("frequency baseline, MAP", float(frequency.mean()), 0.291),
-        (
-            "one of the two meta senses alone, MAP",
-            float(result.baselines["one sense"].mean()),
-            None,
-        ),
+        ("one of the two meta senses alone, MAP", one_sense, None),
         ("best variant, MAP", max(maps), 0.399),
         ("the paper's best variant, MAP", float(ap.mean()), 0.399),
         ("its standard deviation over alternations", float(ap.std(ddof=1)), 0.119),
         ("worst variant, MAP", min(maps), 0.35),
-        (
-            "variants above frequency at p < .01",
-            sum(p < 0.01 for p in variants.column("p_vs_frequency")),
-            24,
-        ),
-        (
-            "variants above random at p < .01",
-            sum(p < 0.01 for p in variants.column("p_vs_random")),
-            23,
-        ),
+        ("variants above frequency at p < .01", above_frequency, 24),
+        ("variants above random at p < .01", above_random, 23),
         ("share of alternations above frequency", float((ap > frequency).mean()), 49 / 60),
         ("share above both baselines", float(((ap > frequency) & (ap > random)).mean()), 44 / 60),
         ("correlation of AP with κ", float(correlation.statistic), 0.743),
         ("its p value", float(correlation.pvalue), "< 0.001"),
-        (
-            "correlation of our AP with the paper's",
-            float(np.corrcoef(np.array(shared).T)[0, 1]) if len(shared) > 2 else None,
-            None,
-        ),
+        ("correlation of our AP with the paper's", like_the_paper, None),
     ]
     columns = ("finding", "ours", "paper")
     return Table(columns, [dict(zip(columns, row, strict=True)) for row in rows])

@@ -24,6 +24,14 @@ SPACES: tuple[ContextKind, ...] = ("gram", "lex", "gramlex")
 _WEIGHTINGS: tuple[Weighting, ...] = ("raw", "loglikelihood")
 _AVERAGINGS: tuple[Averaging, ...] = ("micro", "macro")
 _RANDOM_DRAWS = 40
+_CONTRASTS = (
+    ("space", "lex", "gram"),
+    ("space", "gramlex", "gram"),
+    ("space", "gramlex", "lex"),
+    ("weighting", "loglikelihood", "raw"),
+    ("meta_senses", "macro", "micro"),
+    ("alternations", "macro", "micro"),
+)
 
 
 class Variant(NamedTuple):
@@ -95,26 +103,9 @@ class Replication:
 
     def parameter_table(self) -> Table:
         """The paper's t-tests, in which each variant's MAP is one observation."""
-        contrasts = (
-            *(
-                ("space", one, other)
-                for one, other in (("lex", "gram"), ("gramlex", "gram"), ("gramlex", "lex"))
-            ),
-            ("weighting", "loglikelihood", "raw"),
-            *((level, "macro", "micro") for level in ("meta_senses", "alternations")),
-        )
         rows = []
-        for parameter, *settings in contrasts:
-            one, other = (
-                np.array(
-                    [
-                        ap.mean()
-                        for v, ap in self.precision.items()
-                        if getattr(v, parameter) == setting
-                    ]
-                )
-                for setting in settings
-            )
+        for parameter, *settings in _CONTRASTS:
+            one, other = (self._maps_with(parameter, setting) for setting in settings)
             rows.append(
                 {
                     "parameter": parameter,
@@ -125,6 +116,10 @@ class Replication:
                 }
             )
         return Table(list(rows[0]), rows)
+
+    def _maps_with(self, parameter: str, setting: str) -> Floats:
+        chosen = [variant for variant in self.precision if getattr(variant, parameter) == setting]
+        return np.array([self.precision[variant].mean() for variant in chosen])
 
 
 def replicate(index: Index, protocol: Protocol, executor: Executor | None = None) -> Replication:
@@ -145,9 +140,8 @@ def _fit_variants(
     index: Index, vocabulary: Vocabulary, executor: Executor | None
 ) -> dict[Variant, CentroidAttributeModel]:
     variants = {}
-    for space in count_spaces(
-        index, [Contexts(kind) for kind in SPACES], vocabulary.nouns, executor=executor
-    ):
+    kinds = [Contexts(kind) for kind in SPACES]
+    for space in count_spaces(index, kinds, vocabulary.nouns, executor=executor):
         for weighting in _WEIGHTINGS:
             weighted = space.weighted(weighting)
             for inner in _AVERAGINGS:

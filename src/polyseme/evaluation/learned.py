@@ -19,15 +19,9 @@ from polyseme.tables import Row, Table
 
 _HALVES: tuple[Half, ...] = ("all", "held-out")
 _COLUMNS = (
-    *("scorer", "lemmas", "alternations", "map", "map_low", "map_high"),
-    *(
-        "vocabulary_map",
-        "vocabulary_map_low",
-        "vocabulary_map_high",
-        "hidden_first",
-        "hidden_top_3",
-    ),
-)
+    "scorer", "lemmas", "alternations", "map", "map_low", "map_high", "vocabulary_map",
+    "vocabulary_map_low", "vocabulary_map_high", "hidden_first", "hidden_top_3",
+)  # fmt: skip
 
 
 def scorer_table(protocol: Protocol, scorers: Mapping[str, Scorer]) -> Table:
@@ -54,10 +48,8 @@ def hidden_type(protocol: Protocol, scorer: LearnedScorer) -> Row:
     vocabulary, own = protocol.vocabulary, {noun: row for row, noun in enumerate(scorer.nouns)}
     disemous = np.flatnonzero(protocol.pool & (vocabulary.known.sum(axis=1) == 2)).tolist()
     rows = [row for row in disemous if vocabulary.nouns[row] in own]
-    known, logits = (
-        vocabulary.known[rows],
-        scorer.logits[[own[vocabulary.nouns[row]] for row in rows]],
-    )
+    known = vocabulary.known[rows]
+    logits = scorer.logits[[own[vocabulary.nouns[row]] for row in rows]]
     rivals = np.where(known, -np.inf, logits)
     ahead = (rivals[:, None, :] >= logits[known].reshape(-1, 2, 1)).sum(axis=2)
     return {"hidden_first": float((ahead < 1).mean()), "hidden_top_3": float((ahead < 3).mean())}

@@ -77,17 +77,14 @@ class Protocol:
 
     def precision(self, scorer: Scorer) -> Floats:
         """Average precision among the 40 items, averaged over the samples."""
-        return np.array(
+        precisions = [
             [
-                np.mean(
-                    [
-                        average_precision(scores[rows.ravel()], _IS_TARGET, seed)
-                        for seed, rows in enumerate(samples)
-                    ]
-                )
-                for scores, samples in zip(self._scores(scorer), self.items.values(), strict=True)
+                average_precision(scores[rows.ravel()], _IS_TARGET, seed)
+                for seed, rows in enumerate(samples)
             ]
-        )
+            for scores, samples in zip(self._scores(scorer), self.items.values(), strict=True)
+        ]
+        return np.array([np.mean(by_sample) for by_sample in precisions])
 
     def vocabulary_precision(self, scorer: Scorer) -> Floats:
         """Average precision among all frequent listed nouns, where any with both senses counts."""
@@ -109,11 +106,8 @@ class Protocol:
         )
 
     def item_table(self) -> Table:
-        nouns, known, codes = (
-            self.vocabulary.nouns,
-            self.vocabulary.known,
-            self.vocabulary.senses.codes,
-        )
+        nouns, known = self.vocabulary.nouns, self.vocabulary.known
+        codes = self.vocabulary.senses.codes
         rows = [
             {
                 "alternation": str(pair),

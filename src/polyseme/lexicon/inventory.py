@@ -3,7 +3,7 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -63,10 +63,6 @@ class Inventory:
 
     def lemmas(self) -> list[str]:
         return self.table["lemma"].drop_nulls().unique(maintain_order=True).to_list()
-
-    def ignoring_case(self) -> "Inventory":
-        """As WordNet's own look-up and the paper have it: *peter* is also the apostle."""
-        return replace(self, table=self.table.with_columns(pl.col("lemma").str.to_lowercase()))
 
     def summary(self) -> Table:
         """The meta senses, with the number of nouns that have each."""

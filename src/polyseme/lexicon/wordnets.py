@@ -34,11 +34,11 @@ SCHEMA = pl.Schema(
 )
 # The noun files of lexnames(5), which are numbered from 3.
 LEXICOGRAPHER_FILES = (
-    *("Tops", "act", "animal", "artifact", "attribute", "body", "cognition", "communication"),
-    *("event", "feeling", "food", "group", "location", "motive", "object", "person"),
-    *("phenomenon", "plant", "possession", "process", "quantity", "relation", "shape", "state"),
-    *("substance", "time"),
-)
+    "Tops", "act", "animal", "artifact", "attribute", "body", "cognition", "communication",
+    "event", "feeling", "food", "group", "location", "motive", "object", "person",
+    "phenomenon", "plant", "possession", "process", "quantity", "relation", "shape", "state",
+    "substance", "time",
+)  # fmt: skip
 # The interlingual index numbers WordNet 3.0's noun synsets in order, from here.
 _FIRST_NOUN_ILI = 35545
 

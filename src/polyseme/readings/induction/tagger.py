@@ -18,6 +18,7 @@ from polyseme.readings.induction.random_indexing import RandomIndexing
 from polyseme.readings.induction.representation import Representation
 from polyseme.readings.induction.vectors import cosines
 from polyseme.readings.mentions import Mention
+from polyseme.readings.tagger import softmax
 from polyseme.space.weighting import log_likelihood
 from polyseme.storage import read_manifest, saving
 from polyseme.tables import Row, Table, tidy
@@ -59,8 +60,7 @@ class InducedTagger:
         vectors = self.representation.vectors(self.representation.observe(mentions))
         near = cosines(vectors, self.centres).astype(float)
         nearest = np.column_stack([near[:, own].max(axis=1) for own in self._clusters.T])
-        odds = np.exp(self.sharpness * (nearest - nearest.max(axis=1, keepdims=True)))
-        return odds / odds.sum(axis=1, keepdims=True)
+        return softmax(self.sharpness * nearest)
 
     def summary(self, top: int = 10) -> Table:
         """A row for each sense. `share` estimates its part of the class's mentions in the index."""
