@@ -39,7 +39,7 @@ def main(corpus: Path) -> None:
             given = rows[0]["dot_type"] if rows and rows[0]["reading"] != "other" else "other"
             checks = {"dot type or other right": given == wanted}
             if wanted == "other":
-                checks["look-alikes called other"] = given == "other"
+                checks["look-alikes called other or passed over"] = given == "other"
             else:
                 checks["mentions found"] = checks[f"found, drawn by {label['drawn_by']}"] = bool(
                     rows

@@ -11,7 +11,10 @@ from polyseme.tables import Row
 
 
 def shares_chart(table: Iterable[Row], *, width: int = 260) -> Any:
-    """The rows of `shares` as points with their intervals, in a panel for each noun."""
+    """The rows of `shares` as points with their intervals, in a panel for each noun.
+
+    A source of one document has no interval, and its points are pale.
+    """
     rows = [_point(row) for row in table if row["share"] is not None]
     if not rows:
         raise PolysemeError("There are no shares to draw.")
@@ -23,15 +26,17 @@ def shares_chart(table: Iterable[Row], *, width: int = 260) -> Any:
     place = {row["name"]: readings.index(row["reading"]) for row in rows}
     colours = [PALETTE[place[name] % len(PALETTE)] for name in names]
     shapes = [_SHAPES[place[name] % len(_SHAPES)] for name in names]
+    bands = alt.Axis(grid=True, tickBand="extent", ticks=False, labelPadding=8)
     base = alt.Chart().encode(
-        y=alt.Y("source:N", title=None, sort=sources[:1] + sorted(sources[1:])),
+        y=alt.Y("source:N", title=None, sort=sources[:1] + sorted(sources[1:]), axis=bands),
         yOffset=alt.YOffset("reading:N", sort=readings),
         color=alt.Color("name:N", title=None, scale=alt.Scale(domain=names, range=colours)),
     )
     axis = alt.Axis(format="%", tickCount=5, title="Share of mentions, with 95% interval")
     scale = alt.Scale(domain=[0, 1])
     intervals = base.mark_rule().encode(x=alt.X("low:Q", axis=axis, scale=scale), x2="high:Q")
-    points = base.mark_point(filled=True, size=40, opacity=1).encode(
+    points = base.mark_point(filled=True, size=40).encode(
+        opacity=alt.condition("isValid(datum.low)", alt.value(1), alt.value(0.3)),
         x=alt.X("share:Q", axis=axis, scale=scale),
         shape=alt.Shape("name:N", title=None, scale=alt.Scale(domain=names, range=shapes)),
         tooltip=["source:N", "name:N", alt.Tooltip("share:Q", format=".1%"), "mentions:Q"],

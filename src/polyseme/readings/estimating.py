@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 RESAMPLES = 1000
 STEPS = 200
 _Z = 1.96
-_UNSEEN_ERROR = 0.1  # the count given to a confusion that the labelled sample happens to lack
+_TINY = 1e-100
+_LEAST_VERDICTS = 3
+_UNSEEN_ERROR = 0.25  # the count given to a confusion that the labelled sample happens to lack
 
 Floats = NDArray[np.float64]
 
@@ -26,21 +28,20 @@ def estimate(
 
     `confusions` counts labelled mentions by label and verdict. One document gives no interval.
     """
-    mentions = counts[:, counted].sum()
-    if not mentions:
-        return [Estimate(None, None, None)] * int(counted.sum())
     random = np.random.default_rng(seed)
     totals = np.vstack([counts.sum(axis=0), _resampled(counts, random)]).astype(np.float64)
     if confusions is not None:
         totals = _corrected(totals, confusions, random)
     kept = totals[:, counted]
+    if not kept[0].any():
+        return [Estimate(None, None, None)] * kept.shape[1]
     kept = kept[kept.sum(axis=1) > 0]
     parts = kept / kept.sum(axis=1, keepdims=True)
     if len(counts) == 1:
         return [Estimate(float(share), None, None) for share in parts[0]]
     low, high = np.percentile(parts[1:], [2.5, 97.5], axis=0)
     # Resampling alone would call a reading impossible because five mentions lack it.
-    least, most = _wilson(parts[0], mentions)
+    least, most = _wilson(parts[0], kept[0].sum())
     bounds = np.column_stack([parts[0], np.minimum(low, least), np.maximum(high, most)])
     return [Estimate(*row) for row in bounds.tolist()]
 
@@ -55,21 +56,28 @@ def _corrected(totals: Floats, confusions: Floats, random: np.random.Generator) 
     """The true shares that best explain each row of verdicts, found by expectation-maximisation.
 
     The first row takes the error rates as they were measured, and each other row a plausible
-    draw of them, so that a small labelled sample widens the interval.
+    draw of them, so that a small labelled sample widens the interval. A verdict that the sample
+    hardly has is left as it is. The verdicts then say nothing of that reading, so it keeps its
+    share in the sample.
     """
-    evidence = confusions + _UNSEEN_ERROR + np.eye(len(confusions)) / 2
-    rates = random.gamma(evidence, size=(len(totals), *evidence.shape))
-    rates[0] = evidence
-    rates /= rates.sum(axis=2, keepdims=True)
-    verdicts = totals / totals.sum(axis=1, keepdims=True)
-    truth = np.tile(evidence.sum(axis=1) / evidence.sum(), (len(totals), 1))
+    measured = confusions.sum(axis=0) >= _LEAST_VERDICTS
+    evidence = confusions[:, measured]
+    evidence = evidence + _UNSEEN_ERROR * evidence.any(axis=1, keepdims=True)
+    joint = random.gamma(evidence, size=(len(totals), *evidence.shape))
+    joint[0] = evidence
+    truth = joint.sum(axis=2)
+    rates = joint / np.maximum(truth[:, :, None], _TINY)
+    truth /= np.maximum(truth.sum(axis=1, keepdims=True), _TINY)
+    free = truth[:, measured].sum(axis=1, keepdims=True)
+    verdicts = totals[:, measured]
     for _ in range(STEPS):
-        expected = np.einsum("nt,ntv->nv", truth, rates)
-        truth *= np.einsum("ntv,nv->nt", rates, verdicts / np.maximum(expected, 1e-300))
-    return truth
+        expected = np.maximum(np.einsum("nt,ntv->nv", truth, rates), _TINY)
+        better = (truth * np.einsum("ntv,nv->nt", rates, verdicts / expected))[:, measured]
+        truth[:, measured] = free * better / np.maximum(better.sum(axis=1, keepdims=True), _TINY)
+    return truth * verdicts.sum(axis=1, keepdims=True) + totals * ~measured
 
 
-def _wilson(share: Floats, n: int) -> tuple[Floats, Floats]:
+def _wilson(share: Floats, n: float) -> tuple[Floats, Floats]:
     centre = (share + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
     half = _Z * np.sqrt(share * (1 - share) / n + _Z**2 / (4 * n**2)) / (1 + _Z**2 / n)
     return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)

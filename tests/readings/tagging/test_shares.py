@@ -110,6 +110,14 @@ def test_corrected_intervals_cover_the_truth_where_plain_ones_miss_it():
     assert covered[1] >= 17
 
 
+def test_a_reading_that_the_tagger_never_gives_keeps_the_share_that_people_found():
+    confusions = np.array([[80, 10, 0, 0], [10, 60, 0, 0], [20, 20, 0, 0], [0, 0, 0, 0]], float)
+    counts = np.array([[11, 9, 0, 0]] * 100)
+    share, low, high = estimate(counts, COUNTED, confusions, 0)[2]
+    assert share == pytest.approx(0.2, abs=0.01)
+    assert 0.1 < low < share < high < 0.3
+
+
 @given(st.lists(st.lists(st.integers(0, 5), min_size=4, max_size=4), min_size=2, max_size=6))
 def test_shares_sum_to_one_and_lie_within_their_intervals(counts):
     found = estimate(np.array(counts), COUNTED, None, 0)
