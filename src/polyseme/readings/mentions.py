@@ -59,10 +59,12 @@ class Mention(NamedTuple):
 
 def mention_in(row: Mapping[str, Any]) -> Mention:
     """The mention that a row marks: by `start` and `end`, or by brackets in its `text`."""
-    text = row.get("text")
+    text = row.get("text", row.get("sentence"))
     if not isinstance(text, str):
         raise PolysemeError('a row needs a "text" that is a string')
-    if row.get("start") in (None, "") and row.get("end") in (None, ""):
+    # In the rows for running text, which users correct and train on, offsets count in the file.
+    from_running_text = "line" in row and f"[{' '.join(str(row.get('noun')).split())}]" in text
+    if from_running_text or (row.get("start") in (None, "") and row.get("end") in (None, "")):
         try:
             return Mention.from_brackets(text)
         except PolysemeError as error:

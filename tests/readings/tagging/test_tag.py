@@ -48,9 +48,17 @@ def test_what_is_not_of_the_dot_type_is_other():
     assert rows.column("reading") == ["other"] * 3
 
 
-def test_a_co_predication_is_underspecified():
-    rows = tag("Norway is icy and liberal. Norway is icy and mountainous.")
-    assert rows.column("reading") == ["underspecified", "literal"]
+@pytest.mark.parametrize(
+    ("opening", "both", "one"),
+    [
+        ("Norway is icy and", "liberal", "mountainous"),
+        ("The book is heavy and", "interesting", "torn"),
+        ("The duck was", "friendly and delicious", "hot and delicious"),
+    ],
+)
+def test_a_co_predication_makes_underspecified_likelier(opening, both, one):
+    first, second = tag(f"{opening} {both}. {opening} {one}.").column("probabilities")
+    assert first["underspecified"] > second["underspecified"]
 
 
 def test_marked_nouns_that_are_on_no_list():

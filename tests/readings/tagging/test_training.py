@@ -67,6 +67,17 @@ def test_a_table_as_a_spreadsheet_saves_it(timber, tmp_path):
     assert [item[:2] for item in found] == [item[:2] for item in clean]
 
 
+@pytest.mark.parametrize("format", ["csv", "jsonl"])
+def test_tagged_running_text_can_be_read_back_as_labels(cli, tmp_path, format):
+    done = cli("tag", "--fast", "--format", format, input="Lambs ran about. We ate [1] roast duck.")
+    (tmp_path / f"rows.{format}").write_text(done.stdout)
+    items = read_labelled(tmp_path / f"rows.{format}").items
+    assert [(i.mention.noun, i.label) for i in items] == [
+        ("Lambs", "literal"),
+        ("duck", "metonymic"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
