@@ -46,6 +46,11 @@ def test_an_unclear_word_list_names_the_cause(tmp_path, saved, cause):
         read_words(tmp_path / "w.csv")
 
 
+def test_a_missing_list_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"w\.txt: there is no file"):
+        read_words(tmp_path / "w.txt")
+
+
 def test_a_noun_that_could_be_a_header_costs_no_words(tmp_path):
     (tmp_path / "w.txt").write_text("book\nletter\nword\nnoun\n#\n-\no'clock\n")
     assert read_words(tmp_path / "w.txt") == ["book", "letter", "word", "noun", "#", "-", "o'clock"]

@@ -128,6 +128,8 @@ def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
                 yield line.removeprefix("\ufeff")
     except UnicodeError as error:
         raise InputError(path, f"not {encoding} text ({error}); save it as UTF-8") from error
+    except (FileNotFoundError, IsADirectoryError) as error:
+        raise InputError(path, "there is no file of this name") from error
 
 
 def read_table(

@@ -86,7 +86,7 @@ def profile(
     if compare:
         senses = [sense | {"bundled": bundled and bundled[sense["code"]]} for sense in senses]
     if index and not any(sense["examples"] for sense in senses):
-        log.info(f"No examples: {index.path} never has {noun!r} in the contexts shown.")
+        log.info(f"No examples: {_why_no_examples(model, index, noun)}.")
     cased = dict.fromkeys((noun.lower(), noun.title(), noun.upper()))
     homographs = [other for other in cased if other != noun and other in model.row]
     return Profile(
@@ -113,6 +113,12 @@ def _sense(model: Model, row: int, code: str, predicted: float, index: Index | N
         "evidence": evidence,
         "examples": citations(index, model.nouns[row], evidence),
     }
+
+
+def _why_no_examples(model: Model, index: Index, noun: str) -> str:
+    if index.parsed != model.manifest["settings"]["parsed"]:
+        return f"only one of {index.path} and the model's corpus is parsed"
+    return f"{index.path} never has {noun!r} in the contexts shown"
 
 
 def synsets_of(model: Model, row: int) -> list[Row]:

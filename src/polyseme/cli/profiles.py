@@ -54,7 +54,8 @@ def _lines(profile: Profile) -> Iterator[str]:
 
 
 def _sense_lines(sense: Row) -> Iterator[str]:
-    name = printable(f"{sense['name']} ({sense['code']})")
+    name, code = sense["name"], sense["code"]
+    name = printable(name if name == code else f"{name} ({code})")
     bar = "█" * round(_BAR * sense["probability"])
     status = "listed" if sense["known"] else "not listed"
     if "bundled" in sense:
