@@ -43,6 +43,7 @@ from .readings.training import train as train
 from .space.concordance import concordance as concordance
 from .space.contexts import Contexts as Contexts
 from .space.counting import count_space as count_space
+from .space.export import build_spaces as build_spaces
 from .space.export import export_spaces as export_spaces
 from .space.vectors import Space as Space
 from .tables import Table as Table

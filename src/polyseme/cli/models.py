@@ -61,21 +61,23 @@ def space(
 ) -> None:
     """Count nouns in their contexts, weight the counts and export the vectors."""
     from polyseme.executor import Executor
-    from polyseme.space.counting import count_spaces, frequent_nouns
-    from polyseme.space.export import export_spaces
-    from polyseme.space.occurrences import as_indexed
-    from polyseme.storage import check_output
+    from polyseme.space.export import build_spaces
     from polyseme.tables import read_words
 
-    check_output(output, "space", overwrite=overwrite)
-    corpus = open_index(index)
     asked: list[ContextKind] = contexts or ["gramlex"]
-    kinds = [Contexts(kind, max_path, window, columns) for kind in dict.fromkeys(asked)]
-    nouns = as_indexed(corpus, read_words(words)) if words else frequent_nouns(corpus, min_count)
-    counted = count_spaces(corpus, kinds, nouns, executor=Executor(jobs, scheduler))
-    spaces = [counts.weighted(weighting) for counts in counted]
-    export_spaces(spaces, output, format=export, dimensions=svd, seed=seed, overwrite=overwrite)
-    typer.echo(f"Saved the vectors of {len(nouns):,} nouns in {output}.", err=True)
+    build_spaces(
+        open_index(index),
+        output,
+        [Contexts(kind, max_path, window, columns) for kind in dict.fromkeys(asked)],
+        words=read_words(words) if words else None,
+        min_count=min_count,
+        weighting=weighting,
+        format=export,
+        dimensions=svd,
+        seed=seed,
+        executor=Executor(jobs, scheduler),
+        overwrite=overwrite,
+    )
 
 
 @app.command()

@@ -9,16 +9,50 @@ from typing import Literal
 import polars as pl
 from scipy.sparse import csr_array, save_npz
 
+from polyseme.corpus.index import Index
 from polyseme.errors import PolysemeError, StrPath
+from polyseme.executor import Executor
+from polyseme.space.contexts import Contexts
+from polyseme.space.counting import count_spaces, frequent_nouns
+from polyseme.space.occurrences import as_indexed
 from polyseme.space.vectors import Space
-from polyseme.space.weighting import Floats
-from polyseme.storage import saving
+from polyseme.space.weighting import Floats, Weighting
+from polyseme.storage import check_output, saving
 from polyseme.tables import some_of
 
 ExportFormat = Literal["npz", "word2vec"]
 MAX_DENSE_CELLS = 100_000_000
 
 log = logging.getLogger(__name__)
+
+
+log = logging.getLogger(__name__)
+
+
+def build_spaces(
+    index: Index,
+    output: StrPath,
+    kinds: Sequence[Contexts],
+    *,
+    words: Sequence[str] | None = None,
+    min_count: int | None = None,
+    weighting: Weighting = "ppmi",
+    format: ExportFormat = "npz",
+    dimensions: int | None = None,
+    seed: int = 0,
+    executor: Executor | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Count, weight and export spaces over `words`, or over the frequent nouns."""
+    check_output(output, "space", overwrite=overwrite)
+    nouns = as_indexed(index, words) if words else frequent_nouns(index, min_count)
+    spaces = [
+        each.weighted(weighting) for each in count_spaces(index, kinds, nouns, executor=executor)
+    ]
+    export_spaces(
+        spaces, output, format=format, dimensions=dimensions, seed=seed, overwrite=overwrite
+    )
+    log.info(f"Saved the vectors of {len(nouns):,} nouns in {output}.")
 
 
 def export_spaces(
