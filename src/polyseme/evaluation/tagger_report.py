@@ -7,10 +7,14 @@ from polyseme.tables import Table
 _SECTIONS = (
     (
         "Accuracy",
-        "The baseline always gives the set's most frequent reading, so its V-measure is 0. Low and "
-        "high bound the accuracy at 95%. On sets with two labels, underspecified counts as "
-        "metonymic.",
-        COLUMNS[COLUMNS.index("mentions") : COLUMNS.index("calibration_error")],
+        "The baseline always gives the set's most frequent reading. Low and high bound the "
+        "accuracy at 95%. On sets with two labels, underspecified counts as metonymic.",
+        ("mentions", "accuracy", "low", "high", "baseline_accuracy"),
+    ),
+    (
+        "F1 and V-measure",
+        "Macro-F1 is the mean over the readings that the set has. The baseline's V-measure is 0.",
+        ("macro_f1", "baseline_macro_f1", "v_measure"),
     ),
     (
         "Calibration",
