@@ -3,7 +3,7 @@
 A module gives `cases(inputs)`, which prepares what it needs and yields `Case`s.
 """
 
-import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -59,14 +59,22 @@ def measure(
     log = out.with_name("last-run.log")
     for _ in range(repeats):
         shutil.rmtree(out, ignore_errors=True)
-        with log.open("wb") as stdout, log.with_suffix(".err").open("wb") as stderr:
-            start = time.perf_counter()
-            process = subprocess.Popen(command, stdout=stdout, stderr=stderr)
-            _, status, usage = os.wait4(process.pid, 0)
-            elapsed = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise RuntimeError(f"{command} failed:\n{log.with_suffix('.err').read_text()}")
-        times.append(float(log.read_text().split()[-1]) if self_timed else elapsed)
-        peak = max(peak, usage.ru_maxrss / 1024)
+        done = subprocess.run(
+            [sys.executable, __file__, log, *command], capture_output=True, text=True
+        )
+        if done.returncode:
+            raise RuntimeError(f"{command} failed:\n{done.stderr}")
+        seconds, megabytes = map(float, done.stdout.split())
+        times.append(float(log.read_text().split()[-1]) if self_timed else seconds)
+        peak = max(peak, megabytes)
     return statistics.median(times), peak
+
+
+# A process inherits its parent's peak memory, so each run is started from this small one.
+if __name__ == "__main__":
+    with Path(sys.argv[1]).open("wb") as output:
+        start = time.perf_counter()
+        subprocess.run(sys.argv[2:], stdout=output, check=True)
+    print(
+        time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    )

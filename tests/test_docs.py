@@ -37,7 +37,7 @@ def reader_folder(cli, shared, english, tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=name)
+@pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=name)
 def test_examples_run(page, reader_folder, tmp_path):
     folder = shutil.copytree(reader_folder, tmp_path / "reader")
     environment = os.environ | {

@@ -116,6 +116,8 @@ found = Spectral(3).fit_predict(sparse.csr_array((signs[columns], (rows, columns
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 print(len(set(zip(labels, found))), peak * (1 if sys.platform == "darwin" else 1024))
 """
-    pairs, peak = map(int, subprocess.check_output([sys.executable, "-c", script]).split())
+    # A process inherits its parent's peak, so a small one stands between it and the test run.
+    relay = "import subprocess, sys; subprocess.run([sys.executable, '-c', sys.argv[1]])"
+    pairs, peak = map(int, subprocess.check_output([sys.executable, "-c", relay, script]).split())
     assert pairs == 3
     assert peak < 2e9
