@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -83,6 +85,12 @@ def test_pytorch_keeps_its_threads(encoder):
 def test_a_model_that_cannot_be_had_says_what_to_do(tmp_path):
     with pytest.raises(PolysemeError, match=r"Cannot load the encoder .*--encoder.*--fast"):
         Encoder(str(tmp_path / "nothing" / "here"))
+
+
+def test_without_pytorch_the_fast_tagger_is_offered(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(PolysemeError, match=r"(?s)\[neural\].*--fast"):
+        Encoder()
 
 
 def test_a_damaged_model_is_named(folder, tmp_path):

@@ -68,7 +68,7 @@ class Encoder:
         device: str | None = None,
         bfloat16: bool | None = None,
     ) -> None:
-        self._torch = torch = require("torch", "neural")
+        self._torch = torch = _required("torch")
         self.name = name
         self.device = device or ("cuda" if torch.cuda.is_available() else "cpu")
         if bfloat16 is None:
@@ -184,8 +184,15 @@ _loading = threading.Lock()
 _shared_encoder = lru_cache(maxsize=2)(Encoder)
 
 
+def _required(module: str) -> Any:
+    try:
+        return require(module, "neural")
+    except PolysemeError as error:
+        raise PolysemeError(f"{error}\nWith --fast, `tag` and `shares` work without it.") from error
+
+
 def _load(name: str, dtype: Any) -> tuple[Any, Any]:
-    transformers = require("transformers", "neural")
+    transformers = _required("transformers")
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
 

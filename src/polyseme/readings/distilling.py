@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 MENTIONS = 6000
 MIN_MENTIONS = 50
+EXAMPLE_WEIGHT = 6  # examples show uses, such as "book a flight", that a corpus hardly has
 PENALTY = 3.0
 WORDS, DIMENSIONS = 16_000, 64
 _SHORTEST_SENTENCE = 25  # characters; headings and table cells teach nothing
@@ -54,7 +55,7 @@ def distill(
             f"and at least {MIN_MENTIONS} are needed."
         )
     log.info("Tagging %d mentions of %s to learn from.", len(sample), teacher.dot_type.name)
-    lessons = [*sample, *examples]
+    lessons = [*sample, *list(examples) * EXAMPLE_WEIGHT]
     if words is None and isinstance(teacher, NeuralTagger):
         words = word_vectors(index, teacher.encoding.encoder)
     words = words or bundled_words()

@@ -43,8 +43,9 @@ def test_the_context_picks_among_a_nouns_dot_types():
     assert rows.column("dot_type") == ["locorg", "animeat"]
 
 
-def test_what_is_not_of_the_dot_type_is_other():
-    rows = tag("Did you book the tickets? It ends in the letter Z. The vessel left the harbour.")
+@pytest.mark.parametrize("fast", [False, True])
+def test_what_is_not_of_the_dot_type_is_other(fast):
+    rows = tag("Book a flight. It ends in the letter Z. The vessel sank.", fast=fast)
     assert rows.column("reading") == ["other"] * 3
 
 
