@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from polyseme.alternations.cam import monosemous_only
@@ -185,20 +186,17 @@ class Audit:
     def _usual_type(self) -> Mapping[str | None, str]:
         """The meta sense of most synsets in each lexicographer file: a second opinion."""
         filed = self.inventory.table.drop_nulls("lexfile").explode("types")
-        counts = Counter(filed.select("lexfile", "types").iter_rows())
-        sizes = Counter(filed["lexfile"])
-        return {lexfile: code for (lexfile, code), n in counts.items() if 2 * n > sizes[lexfile]}
+        counts = filed.group_by("lexfile", "types").len()
+        usual = counts.filter(2 * pl.col("len") > pl.col("len").sum().over("lexfile"))
+        return dict(usual.select("lexfile", "types").iter_rows())
 
     @cached_property
     def _neighbours(self) -> set[frozenset[str]]:
         """Meta senses of which one lies directly under the other, as act does under event."""
         synsets = self.inventory.table.drop_nulls("synset").unique("synset")
-        types = dict(synsets.select("synset", "types").iter_rows())
-        return {
-            frozenset((code, above))
-            for codes, parents in synsets.select("types", "hypernyms").iter_rows()
-            for parent in parents
-            for above in types.get(parent, ())
-            if above not in codes
-            for code in codes
-        }
+        above = synsets.select(hypernyms="synset", above="types").explode("above")
+        edges = (
+            synsets.select("types", "hypernyms").explode("hypernyms").join(above, on="hypernyms")
+        )
+        crossing = edges.filter(~pl.col("types").list.contains(pl.col("above"))).explode("types")
+        return set(map(frozenset, crossing.select("types", "above").drop_nulls().iter_rows()))

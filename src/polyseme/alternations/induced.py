@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.cluster import KMeans
 
 from polyseme.errors import PolysemeError
 from polyseme.lexicon.inventory import Inventory, inventory_of_pairs
@@ -21,6 +20,8 @@ def induce_inventory(nouns: Sequence[str], vectors: Floats, senses: int, seed: i
     A noun has every meta sense that makes up a quarter of its mix. `nouns` are in order of
     frequency, and a meta sense is named by its most typical frequent ones.
     """
+    from sklearn.cluster import KMeans
+
     rows = np.flatnonzero([noun.islower() for noun in nouns])[:_CLUSTERED_NOUNS]
     senses = min(senses, len(rows) // _NOUNS_PER_SENSE)
     if senses < 2:

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, product
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import combinations
 from typing import NamedTuple
 
 import polars as pl
@@ -13,7 +14,7 @@ from polyseme.lexicon.senses import HOMONYM, ONE_SENSE, RELATED, UNKNOWN
 
 # Two long words or phrases hardly ever coincide by chance.
 _LONGEST_HOMONYM = 8
-_STEM = 5
+_WORD, _STEM = r"\w{3,}", 5
 _RARE_STEM_SHARE = 0.004
 # Other nouns with senses under the same two hypernyms, or under the same two a level higher.
 _PARALLELS = (1, 3)
@@ -43,39 +44,23 @@ class Linker:
     """Two senses count as related if their wording overlaps or other nouns repeat the pair."""
 
     def __init__(self, inventory: Inventory) -> None:
-        synsets = inventory.table.drop_nulls("synset").unique("synset")
-        self._hypernyms = dict(synsets.select("synset", "hypernyms").iter_rows())
-        self._glossed = {
-            synset: _stems(gloss) for synset, gloss in synsets.select("synset", "gloss").iter_rows()
-        }
-        members = (
+        synsets = (
             inventory.table.drop_nulls("synset")
             .group_by("synset")
-            .agg(pl.col("lemma").str.join(" "))
+            .agg(pl.col("hypernyms", "gloss").first(), pl.col("lemma").str.join(" "))
         )
-        named = {synset: _stems(lemmas) for synset, lemmas in members.iter_rows()}
-        self._stems = {
-            synset: stems.union(
-                named[synset], *(named.get(parent, ()) for parent in self._hypernyms[synset])
-            )
-            for synset, stems in self._glossed.items()
-        }
-        counts = Counter(stem for stems in self._glossed.values() for stem in stems)
-        limit = max(_RARE_STEM_SHARE * len(synsets), 2)
-        self._common = {stem for stem, count in counts.items() if count > limit}
-        self._parallels: dict[tuple[int, str, str], set[tuple[str, str]]] = defaultdict(set)
-        lemmas = (
-            inventory.table.drop_nulls(["lemma", "synset"])
-            .group_by("lemma")
-            .agg("synset")["synset"]
-        )
-        for own in lemmas.filter(lemmas.list.len() > 1).to_list():
-            for pair in combinations(sorted(own)[:_MAX_SENSES], 2):
-                for pattern in self._patterns(*pair):
-                    self._parallels[pattern].add(pair)
+        self._facts = {synset: facts for synset, *facts in synsets.iter_rows()}
+        self._common = _common_stems(synsets["gloss"])
+        self._wording = cache(self._find_wording)
+        self._ancestors = cache(self._find_ancestors)
+        self._parallels: dict[tuple[int, str, str], list[tuple[str, str]]] = defaultdict(list)
+        for pair in _synset_pairs(inventory):
+            for pattern in self._patterns(*pair):
+                self._parallels[pattern].append(pair)
         self._pairs_under: Counter[tuple[int, str]] = Counter()
-        for (level, *hypernyms), pairs in self._parallels.items():
-            self._pairs_under.update({(level, hypernym): len(pairs) for hypernym in hypernyms})
+        for (level, first, second), pairs in self._parallels.items():
+            self._pairs_under[level, first] += len(pairs)
+            self._pairs_under[level, second] += len(pairs) * (first != second)
 
     def links(self, noun: str, senses: Sequence[Sense]) -> Mapping[tuple[str, str], str]:
         """For each pair of the noun's meta senses, the closest tie between senses with them."""
@@ -96,11 +81,11 @@ class Linker:
         return family
 
     def _related(self, noun: str, one: str, other: str, few_senses: bool) -> bool:
-        mine, theirs = self._stems[one], self._stems[other]
+        (my_gloss, mine), (their_gloss, theirs) = self._wording(one), self._wording(other)
         if (mine & theirs) - self._common - _stems(noun):
             return True
         # A gloss that uses the noun itself points at another sense, but says not at which.
-        if few_senses and _stems(noun) & (self._glossed[one] | self._glossed[other]):
+        if few_senses and _stems(noun) & (my_gloss | their_gloss):
             return True
         for level, first, second in self._patterns(one, other):
             pairs = self._parallels.get((level, first, second), ())
@@ -110,14 +95,40 @@ class Linker:
                 return True
         return False
 
-    def _patterns(self, one: str, other: str) -> Iterator[tuple[int, str, str]]:
-        mine, theirs = [one], [other]
-        for level in range(len(_PARALLELS)):
-            mine, theirs = (
-                [parent for synset in synsets for parent in self._hypernyms.get(synset, ())]
-                for synsets in (mine, theirs)
-            )
-            yield from ((level, min(pair), max(pair)) for pair in product(mine, theirs))
+    def _patterns(self, one: str, other: str) -> set[tuple[int, str, str]]:
+        levels = zip(self._ancestors(one), self._ancestors(other), strict=True)
+        return {
+            (level, first, second) if first < second else (level, second, first)
+            for level, (mine, theirs) in enumerate(levels)
+            for first in mine
+            for second in theirs
+        }
+
+    def _find_ancestors(self, synset: str) -> tuple[list[str], list[str]]:
+        parents = self._facts[synset][0]
+        return parents, [above for p in parents if p in self._facts for above in self._facts[p][0]]
+
+    def _find_wording(self, synset: str) -> tuple[set[str], set[str]]:
+        """The stems of the gloss, and those together with the synonyms' and the hypernyms'."""
+        parents, gloss, lemmas = self._facts[synset]
+        names = [lemmas, *(self._facts[parent][2] for parent in parents if parent in self._facts)]
+        return _stems(gloss), _stems(" ".join([gloss or "", *names]))
+
+
+def _common_stems(glosses: pl.Series) -> set[str]:
+    words = glosses.str.to_lowercase().str.extract_all(_WORD)
+    stems = words.list.eval(pl.element().str.strip_suffix("s").str.head(_STEM)).list.unique()
+    counts = stems.explode().drop_nulls().value_counts()
+    return set(counts.filter(pl.col("count") > max(_RARE_STEM_SHARE * len(glosses), 2))["gloss"])
+
+
+def _synset_pairs(inventory: Inventory) -> set[tuple[str, str]]:
+    """Every two synsets that share a lemma."""
+    senses = inventory.table.drop_nulls(["lemma", "synset"]).group_by("lemma").agg("synset")
+    several = (
+        senses["synset"].filter(senses["synset"].list.len() > 1).list.sort().list.head(_MAX_SENSES)
+    )
+    return {pair for own in several.to_list() for pair in combinations(own, 2)}
 
 
 def _link(senses: Sequence[Sense], family: Mapping[str, str], first: str, second: str) -> str:
@@ -132,4 +143,4 @@ def _link(senses: Sequence[Sense], family: Mapping[str, str], first: str, second
 
 
 def _stems(text: str | None) -> set[str]:
-    return {word.removesuffix("s")[:_STEM] for word in re.findall(r"\w{3,}", (text or "").lower())}
+    return {word.removesuffix("s")[:_STEM] for word in re.findall(_WORD, (text or "").lower())}
