@@ -28,13 +28,16 @@ def estimate(
 
     `confusions` counts labelled mentions by label and verdict. One document gives no interval.
     """
+    unknown = [Estimate(None, None, None)] * int(counted.sum())
+    if not len(counts):
+        return unknown
     random = np.random.default_rng(seed)
     totals = np.vstack([counts.sum(axis=0), _resampled(counts, random)]).astype(np.float64)
     if confusions is not None:
         totals = _corrected(totals, confusions, random)
     kept = totals[:, counted]
     if not kept[0].any():
-        return [Estimate(None, None, None)] * kept.shape[1]
+        return unknown
     kept = kept[kept.sum(axis=1) > 0]
     parts = kept / kept.sum(axis=1, keepdims=True)
     if len(counts) == 1:
