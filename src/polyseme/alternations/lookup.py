@@ -56,7 +56,7 @@ def _spellings(model: Model, word: str) -> Iterator[str]:
     nearest = forms[bisect_left(forms, f"{head}\t") :][:1]
     attested = [line.split("\t")[1] for line in nearest if line.startswith(f"{head}\t")]
     yield from (" ".join([*modifiers, singular]) for singular in attested)
-    yield from (noun for noun in model.nouns if noun.lower() == lower)
+    yield model.by_lower_case.get(lower, lower)
     # Plurals that the corpus happens to lack.
     for ending, singular in (("ies", "y"), ("s", ""), ("es", "")):
         if lower.endswith(ending):

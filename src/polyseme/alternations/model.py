@@ -56,6 +56,11 @@ class Model:
     def row(self) -> dict[str, int]:
         return dict(zip(self.nouns, range(len(self.nouns)), strict=True))
 
+    @cached_property
+    def by_lower_case(self) -> dict[str, str]:
+        """The most frequent noun of each spelling, whatever its capitals."""
+        return {noun.lower(): noun for noun in reversed(self.nouns)}
+
     @property
     def frequency(self) -> NDArray[np.int64]:
         return self.array("frequency")
