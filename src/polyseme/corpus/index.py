@@ -75,6 +75,10 @@ class Index:
         return f"<Index of {self.tokens:,} tokens in {self.documents:,} documents at {self.path}>"
 
 
+def as_index(index: Index | StrPath) -> Index:
+    return index if isinstance(index, Index) else Index.open(index)
+
+
 def _shards(folder: Path, manifest: dict[str, Any]) -> list[Shard]:
     entries = manifest["shards"]
     spans = pairwise(accumulate((entry["lemmas"] for entry in entries), initial=0))

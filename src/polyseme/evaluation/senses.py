@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.corpus.index import Index
+from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.evaluation import senses_paper as paper
 from polyseme.evaluation.agreement import (
@@ -217,7 +217,7 @@ def evaluate_senses(
         raise PolysemeError("At least one seed is needed.")
     check_sample(sample, max(KS))
     labelled = read_dot_type_gold(gold)
-    index = index if isinstance(index, Index) else Index.open(index)
+    index = as_index(index)
     kinds = methods or _NOT_NEURAL[: None if index.parsed else -1]
     check_encoder(encoder, kinds)
     clusterers = list(dict.fromkeys(clusterers or ("kmeans", "spectral")))

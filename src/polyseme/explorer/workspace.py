@@ -12,7 +12,7 @@ from polyseme.alternations.decisions import Decisions
 from polyseme.alternations.gaps import find_gaps
 from polyseme.alternations.model import Model
 from polyseme.alternations.regularity import list_alternations
-from polyseme.corpus.index import Index
+from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.readings.choosing import Taggers, choose_taggers
 from polyseme.readings.fast import FastTagger
@@ -86,7 +86,7 @@ class Workspace:
             choices[key] = Choice(key, load_tagger(folder))
         return cls(
             model if isinstance(model, Model) else Model.open(model),
-            index if index is None or isinstance(index, Index) else Index.open(index),
+            None if index is None else as_index(index),
             choices,
             Decisions(decisions),
         )

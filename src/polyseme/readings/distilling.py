@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 from sklearn.preprocessing import normalize
 
-from polyseme.corpus.index import Index
+from polyseme.corpus.index import Index, as_index
 from polyseme.encoder import load_encoder
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.readings.fast import FastTagger
@@ -47,7 +47,7 @@ def distill(
     The word vectors come from the teacher's encoder. If it has none, they are the bundled ones.
     """
     teacher = load_tagger(teacher) if isinstance(teacher, str | PathLike) else teacher
-    index = index if isinstance(index, Index) else Index.open(index)
+    index = as_index(index)
     sample = sample_by_spelling(index, MentionFinder(teacher.dot_type.members), mentions, seed)
     if len(sample) < MIN_MENTIONS:
         raise PolysemeError(

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from polyseme.corpus.index import Index, Shard
+from polyseme.corpus.index import Index, Shard, as_index
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import OTHER
@@ -113,8 +113,7 @@ def _samples(
 
 
 def _found(nouns: list[str], index: Index | StrPath, executor: Executor) -> Sample:
-    index = index if isinstance(index, Index) else Index.open(index)
-    found = find_mentions(index, nouns, executor, any_case=True)
+    found = find_mentions(as_index(index), nouns, executor, any_case=True)
     absent = ", ".join(n for n, total in zip(found.members, found.totals, strict=True) if not total)
     if not len(found):
         raise PolysemeError(f"The index has no mention of {absent} as a noun.")

@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from polyseme.corpus.index import Index
+from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import DotType, built_in_names, load_dot_type
@@ -55,7 +55,7 @@ def induce(
     """
     _check(k, sample, paper, contexts, encoder)
     dot_type = as_class(dot_type, all_members=all_members)
-    index = index if isinstance(index, Index) else Index.open(index)
+    index = as_index(index)
     best: Literal["window", "syntax"] = "syntax" if index.parsed else "window"
     kind = "paper" if paper else contexts or best
     method = Method(index, kind, encoder, pipeline, executor or Executor())
