@@ -7,8 +7,8 @@ from pathlib import Path
 from harness import Case, Inputs, peer, polyseme, python
 
 from polyseme.corpus.index import Index
-from polyseme.readings.choosing import choose_taggers
-from polyseme.readings.distilling import sample_by_spelling
+from polyseme.readings.taggers.choosing import choose_taggers
+from polyseme.readings.taggers.distilling import sample_by_spelling
 
 # The plain loop is slow, so it gets few mentions; the fast tagger's start-up needs many to hide it.
 FEW = {"small": 100, "large": 800}
@@ -21,10 +21,10 @@ tag([json.loads(line) for line in open(sys.argv[1])], fast=sys.argv[2] == "fast"
 """
 SHARES = """
 import sys
-from polyseme.readings.shares import shares
+from polyseme.readings.usage.shares import shares
 shares(["school", "church", "bank"], sys.argv[1], fast=True)
 """
-TRAIN = "from polyseme.readings.training import train; train('buildinst')"
+TRAIN = "from polyseme.readings.taggers.training import train; train('buildinst')"
 SPACY = """
 import spacy, sys
 nlp = spacy.load("en_core_web_sm")
@@ -35,7 +35,8 @@ for doc in nlp.pipe(open(sys.argv[1]).read().splitlines()[:1000]):
 """
 FLOAT32 = """
 import functools, sys
-from polyseme import cli, encoder
+from polyseme import cli
+from polyseme.encoders import huggingface as encoder
 encoder._shared_encoder = functools.cache(functools.partial(encoder.Encoder, bfloat16=False))
 cli.main()
 """

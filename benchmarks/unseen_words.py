@@ -15,9 +15,9 @@ import polars as pl
 from harness import polyseme as command
 
 import polyseme
-from polyseme.alternations.learned import LearnedScorer
-from polyseme.evaluation.items import average_precision
-from polyseme.evaluation.protocol import Protocol, vocabulary_of, with_interval
+from polyseme.alternations.scorers.learned import LearnedScorer
+from polyseme.evaluation.boleda.items import average_precision
+from polyseme.evaluation.boleda.protocol import Protocol, vocabulary_of, with_interval
 
 FEWEST_TARGETS = 3
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tiny_encoder import save_tiny_encoder
 from transformers import AutoModel, AutoTokenizer
 
-from polyseme.encoder import Encoder, View
+from polyseme.encoders.huggingface import Encoder, View
 from polyseme.errors import PolysemeError
 
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from polyseme import InputError, PolysemeError, Table
-from polyseme.alternations import decisions as module
-from polyseme.alternations.decisions import DECISIONS, Decisions
+from polyseme.alternations.audit import decisions as module
+from polyseme.alternations.audit.decisions import DECISIONS, Decisions
 from polyseme.tables import tidy
 
 GAPS = Table(

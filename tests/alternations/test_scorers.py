@@ -6,10 +6,10 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from polyseme import Alternation, CentroidAttributeModel, Contexts, Space, load_inventory
-from polyseme.alternations import learning
-from polyseme.alternations.learned import LearnedScorer
-from polyseme.alternations.nouns import variant_groups
-from polyseme.lexicon.senses import MetaSenses
+from polyseme.alternations.building import ridge as learning
+from polyseme.alternations.building.coverage import variant_groups
+from polyseme.alternations.scorers.learned import LearnedScorer
+from polyseme.lexicon.meta_senses import MetaSenses
 from polyseme.space.vectors import unit
 
 SENSES = MetaSenses({"a": "a", "b": "b", "c": "c"})

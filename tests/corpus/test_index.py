@@ -22,10 +22,10 @@ from hypothesis import strategies as st
 from safetensors.numpy import load_file
 
 from polyseme.corpus.arrays import string_starts
+from polyseme.corpus.formats.vocabulary import Vocabulary
 from polyseme.corpus.index import Index
 from polyseme.corpus.indexing import build_index
 from polyseme.corpus.shard import OPEN_SHARDS
-from polyseme.corpus.vocabulary import Vocabulary
 from polyseme.errors import InputError, PolysemeError
 
 PIECES = [row(1, "a"), row(1, "b") + row(2, "a", 1), "# newdoc id = x\n", "# newdoc\n", "", "bad\n"]

@@ -10,9 +10,8 @@ import time
 import pytest
 from corpus.samples import CLEAN, random_conllu, snapshot, write
 
-from polyseme.corpus import conversion, draft
 from polyseme.corpus.index import Index
-from polyseme.corpus.indexing import build_index
+from polyseme.corpus.indexing import build_index, conversion, draft
 from polyseme.errors import InputError
 from polyseme.executor import Executor
 

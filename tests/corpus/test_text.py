@@ -16,9 +16,9 @@ from spacy.tokens import Doc, DocBin
 
 from polyseme.corpus.indexing import build_index
 from polyseme.corpus.limits import MAX_SENTENCE_TOKENS
-from polyseme.corpus.network import _sgemm
 from polyseme.corpus.paragraphs import paragraphs
-from polyseme.corpus.parsing import parse_texts, shard_of
+from polyseme.corpus.parsing.arithmetic import _sgemm
+from polyseme.corpus.parsing.pipeline import parse_texts, shard_of
 from polyseme.errors import PolysemeError
 from polyseme.executor import Executor
 

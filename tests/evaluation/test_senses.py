@@ -6,9 +6,9 @@ import pytest
 from planted_senses import planted_index, words_of
 
 from polyseme.evaluation.gold import GoldMention, read_dot_type_gold
-from polyseme.evaluation.senses import LABELS, SenseEvaluation
-from polyseme.evaluation.senses_report import verdict
-from polyseme.evaluation.senses_runs import KS, Run
+from polyseme.evaluation.romeo.report import verdict
+from polyseme.evaluation.romeo.runs import KS, Run
+from polyseme.evaluation.romeo.scoring import LABELS, SenseEvaluation
 
 HEADER = "lemma leftcontext headword rightcontext gs_expert C1 C2 C3 C4 C5 VOTE"
 

@@ -6,15 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
-from polyseme.evaluation.tagger import (
+from polyseme.evaluation.taggers.scoring import (
     calibration_error,
     evaluate_tagger,
     macro_f1,
     threshold_losses,
 )
 from polyseme.lexicon.dot_types import READINGS, DotType
-from polyseme.readings.labelled import Item, Labelled
 from polyseme.readings.mentions import Mention
+from polyseme.readings.mentions.labelled import Item, Labelled
 
 L, M, U, OTHER = READINGS
 

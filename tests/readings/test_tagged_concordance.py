@@ -3,7 +3,7 @@ import pytest
 
 from polyseme import Table
 from polyseme.lexicon.dot_types import READINGS, DotType
-from polyseme.readings.concordance import tag_concordance
+from polyseme.readings.usage.tagged_lines import tag_concordance
 
 
 class Echo:

@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from polyseme.alternations.model import Model
 from polyseme.alternations.ranking import rank
 from polyseme.errors import PolysemeError
-from polyseme.lexicon.senses import HOMONYM, ONE_SENSE, Alternation
+from polyseme.lexicon.meta_senses import HOMONYM, ONE_SENSE, Alternation
 from polyseme.tables import Row, Table
 
 _COLUMNS = ("pair", "alternation", "word", "frequency", "length", "score", "link")

@@ -12,11 +12,11 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.alternations.cam import CentroidAttributeModel
-from polyseme.alternations.learned import LearnedScorer
-from polyseme.alternations.scorer import FrequencyScorer, Scorer
+from polyseme.alternations.scorers.cam import CentroidAttributeModel
+from polyseme.alternations.scorers.framework import FrequencyScorer, Scorer
+from polyseme.alternations.scorers.learned import LearnedScorer
 from polyseme.errors import PolysemeError, StrPath
-from polyseme.lexicon.senses import MetaSenses
+from polyseme.lexicon.meta_senses import MetaSenses
 from polyseme.storage import BUNDLED, read_manifest
 from polyseme.tables import Table
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.alternations.learned import probability
 from polyseme.alternations.lookup import find_noun, require_noun
 from polyseme.alternations.model import Model
+from polyseme.alternations.scorers.learned import probability
 from polyseme.errors import PolysemeError
-from polyseme.lexicon.senses import LINKS, Alternation
+from polyseme.lexicon.meta_senses import LINKS, Alternation
 from polyseme.tables import Row, Table
 
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from polyseme.alternations.learned import probability
 from polyseme.alternations.lookup import find_listed
 from polyseme.alternations.model import Model, ScorerName
-from polyseme.lexicon.senses import LINKS, Alternation
+from polyseme.alternations.scorers.learned import probability
+from polyseme.lexicon.meta_senses import LINKS, Alternation
 from polyseme.tables import Table
 
 Listing = Literal["all", "new", "listed"]

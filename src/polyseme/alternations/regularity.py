@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.alternations.model import Model
-from polyseme.lexicon.senses import HOMONYM, LINKS, ONE_SENSE, Alternation
+from polyseme.lexicon.meta_senses import HOMONYM, LINKS, ONE_SENSE, Alternation
 from polyseme.space.weighting import Floats
 from polyseme.tables import Row, Table
 

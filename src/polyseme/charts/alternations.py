@@ -11,7 +11,7 @@ from polyseme.alternations.profile import Profile, profile
 from polyseme.alternations.ranking import rank
 from polyseme.alternations.regularity import list_alternations
 from polyseme.charts.style import INK, PALETTE, inline, styled
-from polyseme.lexicon.senses import Alternation
+from polyseme.lexicon.meta_senses import Alternation
 from polyseme.tables import Row, Table
 
 MAP_SENSES = 60

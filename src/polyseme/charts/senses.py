@@ -10,7 +10,7 @@ from polyseme.lexicon.dot_types import LITERAL, METONYMIC, UNDERSPECIFIED
 from polyseme.tables import Row
 
 if TYPE_CHECKING:
-    from polyseme.readings.induction.tagger import InducedTagger
+    from polyseme.readings.induction.induced import InducedTagger
 
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-left")
 _READING = alt.Color("reading:N", title=None).scale(domain=[LITERAL, METONYMIC, UNDERSPECIFIED])

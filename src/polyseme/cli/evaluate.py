@@ -41,7 +41,7 @@ def alternations(
 ) -> None:
     """Replicate Boleda et al. on a corpus: one HTML report, with its items and tables as CSV."""
     from polyseme.alternations.model import Model
-    from polyseme.evaluation.alternations import evaluate_alternations
+    from polyseme.evaluation.boleda.report import evaluate_alternations
     from polyseme.executor import Executor
     from polyseme.lexicon.inventory import load_inventory
 
@@ -70,7 +70,7 @@ def compare_inventory(
 ) -> None:
     """How well a model's meta senses, such as induced ones, agree with an inventory's."""
     from polyseme.alternations.model import Model
-    from polyseme.evaluation.induced import compare_inventories
+    from polyseme.evaluation.boleda.inventories import compare_inventories
     from polyseme.lexicon.inventory import load_inventory
 
     reference = load_inventory(inventory, classes=classes)

@@ -15,7 +15,7 @@ from polyseme.cli.output import console, emit, printable
 from polyseme.storage import check_output
 
 if TYPE_CHECKING:
-    from polyseme.readings.induction.tagger import InducedTagger
+    from polyseme.readings.induction.induced import InducedTagger
 
 app = typer.Typer()
 senses = typer.Typer(help="Study, rename and merge induced senses.", no_args_is_help=True)
@@ -185,8 +185,8 @@ def evaluate_senses(
     """Replicate Romeo et al. (2013) on an English index, and score the better contexts."""
     if output:
         check_output(output, "report", overwrite=overwrite)
-    from polyseme.evaluation.senses import evaluate_senses
-    from polyseme.evaluation.senses_report import sense_report, verdict
+    from polyseme.evaluation.romeo.report import sense_report, verdict
+    from polyseme.evaluation.romeo.scoring import evaluate_senses
     from polyseme.executor import Executor
 
     result = evaluate_senses(
@@ -213,7 +213,7 @@ def _values(choices: Sequence[StrEnum] | None) -> list[Any]:
 
 
 def _load(folder: Path) -> "InducedTagger":
-    from polyseme.readings.induction.tagger import InducedTagger
+    from polyseme.readings.induction.induced import InducedTagger
 
     return InducedTagger.load(folder)
 

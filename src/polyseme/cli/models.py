@@ -110,8 +110,8 @@ def build(
     format: options.Format = "table",
 ) -> None:
     """Fit the scorers and the audit to a corpus. `--inventory induced` needs no wordnet."""
-    from polyseme.alternations.building import build_model
-    from polyseme.alternations.features import SENTENCE_ENCODERS, TOKEN_EMBEDDINGS
+    from polyseme.alternations.building.features import SENTENCE_ENCODERS, TOKEN_EMBEDDINGS
+    from polyseme.alternations.building.steps import build_model
     from polyseme.executor import Executor
     from polyseme.lexicon.inventory import load_inventory
     from polyseme.tables import read_lines

@@ -1,4 +1,4 @@
-"""Readings of mentions: tag, shares, train, distill, dot-types and evaluate tagger."""
+"""Readings of mentions: tag, train, distill, dot-types and evaluate tagger."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from polyseme.cli import evaluate
-from polyseme.cli.options import Format, IndexOption, Jobs, Output, Overwrite, Scheduler, Seed
+from polyseme.cli.options import Format, IndexOption, Output, Overwrite, Seed
 from polyseme.cli.output import emit
 from polyseme.storage import check_output
 from polyseme.tables import Table
@@ -52,70 +52,12 @@ def tag(
     In running text the mentions are found for you. A marked row has `text`, `start` and `end`
     (character offsets, end exclusive), or the noun in [brackets]; it comes back with its own keys.
     """
-    from polyseme.cli.tagged import emit_tagged
-    from polyseme.readings.choosing import choose_taggers
+    from polyseme.cli.tag_output import emit_tagged
+    from polyseme.readings.taggers.choosing import choose_taggers
     from polyseme.readings.tagging import tag_files
 
     taggers = choose_taggers(dot_type, tagger, fast=fast, encoder=encoder)
     emit_tagged(tag_files(files or ["-"], taggers, layout, encoding), format)
-
-
-@app.command()
-def shares(
-    nouns: Annotated[list[str], Argument(help="The nouns to count.")],
-    index: IndexOption,
-    dot_type: Type = None,
-    tagger: TaggerOption = None,
-    fast: Fast = False,
-    sample: Annotated[
-        int | None, Option(min=1, help="Tag at most so many random mentions of each noun.")
-    ] = None,
-    to_label: Annotated[
-        int | None,
-        Option(min=1, metavar="N", help="Print N random mentions for you to label, and no shares."),
-    ] = None,
-    labelled: Annotated[
-        Path | None, Option(help="Those mentions with their readings, to correct the shares.")
-    ] = None,
-    figure: Annotated[Path | None, Option(help="Also draw the shares, as .svg or .png.")] = None,
-    overwrite: Overwrite = False,
-    encoder: EncoderCopy = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    format: Format = "table",
-) -> None:
-    """Count how often each reading of a noun occurs in a corpus, by source."""
-    from polyseme.executor import Executor
-    from polyseme.readings import shares as counting
-
-    executor = Executor(jobs, scheduler)
-    if to_label:
-        emit(counting.to_label(nouns, index, to_label, seed=seed, executor=executor), format)
-        return
-    if figure:
-        from polyseme.charts.shares import shares_chart
-        from polyseme.charts.style import check_figure, save_chart
-
-        check_figure(figure, overwrite=overwrite)
-    table = counting.shares(
-        nouns,
-        index,
-        dot_type,
-        tagger=tagger,
-        fast=fast,
-        encoder=encoder,
-        sample=sample,
-        labelled=labelled,
-        seed=seed,
-        executor=executor,
-    )
-    shown = ["noun", "source", "reading_name", "share", "low", "high", "mentions", "other"]
-    if len({(row["noun"], row["dot_type"]) for row in table}) > len(set(table.column("noun"))):
-        shown.insert(1, "dot_type")
-    emit(table, format, shown=shown)
-    if figure:
-        save_chart(shares_chart(table), figure, overwrite=overwrite)
 
 
 @app.command()
@@ -143,7 +85,7 @@ def train(
 ) -> None:
     """Make a tagger from a few examples of each reading, or from labelled mentions."""
     from polyseme.evaluation.gold import read_any_labelled
-    from polyseme.readings import training
+    from polyseme.readings.taggers import training
 
     check_output(output, "tagger", overwrite=overwrite)
     data = read_any_labelled(file)
@@ -164,7 +106,7 @@ def distill(
     overwrite: Overwrite = False,
 ) -> None:
     """Make a fast tagger that imitates yours on a corpus, and needs no neural model."""
-    from polyseme.readings import distilling
+    from polyseme.readings.taggers import distilling
 
     check_output(output, "tagger", overwrite=overwrite)
     fast = distilling.distill(tagger, index, mentions=mentions, seed=seed)
@@ -210,7 +152,7 @@ def evaluate_tagger(
 
     The table shows the main scores; JSONL, CSV and the report have them all.
     """
-    from polyseme.evaluation import tagger as scoring
+    from polyseme.evaluation.taggers import scoring
 
     sources = [*(files or []), *(gold or [])]
     if thresholds:
@@ -229,7 +171,7 @@ def evaluate_tagger(
     overall = Table(table.columns, (row for row in table if row["lemma"] == scoring.ALL))
     emit(table if by_lemma else overall, format, shown=scoring.MAIN_COLUMNS)
     if output:
-        from polyseme.evaluation.tagger_report import tagger_report
+        from polyseme.evaluation.taggers.report import tagger_report
 
         used = tagger.name if tagger else "fast" if fast else "default"
         settings = {"tagger": used, "dot_type": dot_type, "rows": rows, "seed": seed}

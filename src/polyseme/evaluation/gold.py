@@ -12,8 +12,8 @@ from xml.etree import ElementTree
 
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.lexicon.dot_types import LITERAL, METONYMIC, UNDERSPECIFIED, DotType, load_dot_type
-from polyseme.readings.labelled import Item, Labelled, read_labelled
 from polyseme.readings.mentions import Mention
+from polyseme.readings.mentions.labelled import Item, Labelled, read_labelled
 from polyseme.tables import read_lines
 
 GOLD_FILES = {

@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 
-from polyseme.alternations.decisions import DECISIONS, MAX_NOTE_CHARACTERS
+from polyseme.alternations.audit.decisions import DECISIONS, MAX_NOTE_CHARACTERS
 from polyseme.alternations.profile import synsets_of
 from polyseme.explorer.pages import Page, download, number, one_of, wants_csv, workspace
 from polyseme.tables import Table

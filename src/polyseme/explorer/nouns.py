@@ -16,10 +16,10 @@ from polyseme.errors import PolysemeError
 from polyseme.explorer.pages import Page, download, number, one_of, spec, wants_csv, workspace
 from polyseme.explorer.workspace import Choice
 from polyseme.lexicon.dot_types import built_in_names
-from polyseme.readings.concordance import tag_concordance
 from polyseme.readings.mentions import MAX_NOUN_CHARACTERS
-from polyseme.readings.shares import ALL, shares
-from polyseme.readings.tagger import Tagger
+from polyseme.readings.taggers.interface import Tagger
+from polyseme.readings.usage.shares import ALL, shares
+from polyseme.readings.usage.tagged_lines import tag_concordance
 from polyseme.space.concordance import concordance, count_lines
 from polyseme.tables import Table, tidy
 

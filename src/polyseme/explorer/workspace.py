@@ -8,18 +8,18 @@ from functools import cached_property, lru_cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from polyseme.alternations.decisions import Decisions
-from polyseme.alternations.gaps import find_gaps
+from polyseme.alternations.audit.decisions import Decisions
+from polyseme.alternations.audit.gaps import find_gaps
 from polyseme.alternations.model import Model
 from polyseme.alternations.regularity import list_alternations
 from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath
-from polyseme.readings.choosing import Taggers, choose_taggers
-from polyseme.readings.fast import FastTagger
-from polyseme.readings.induction.tagger import InducedTagger
-from polyseme.readings.loading import load_tagger
-from polyseme.readings.neural import NeuralTagger
-from polyseme.readings.tagger import Tagger
+from polyseme.readings.induction.induced import InducedTagger
+from polyseme.readings.taggers.choosing import Taggers, choose_taggers
+from polyseme.readings.taggers.fast import FastTagger
+from polyseme.readings.taggers.interface import Tagger
+from polyseme.readings.taggers.loading import load_tagger
+from polyseme.readings.taggers.neural import NeuralTagger
 from polyseme.tables import Table
 
 FAST, NEURAL = "fast", "neural"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from polyseme.errors import InputError, StrPath
-from polyseme.lexicon.senses import as_code
+from polyseme.lexicon.meta_senses import as_code
 from polyseme.storage import BUNDLED
 from polyseme.tables import read_table, tidy
 

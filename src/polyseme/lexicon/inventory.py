@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.lexicon import wordnets
 from polyseme.lexicon.anchors import CORELEX, Anchor, read_anchors, spread_anchors
-from polyseme.lexicon.senses import MetaSenses, as_code
+from polyseme.lexicon.meta_senses import MetaSenses, as_code
 from polyseme.storage import check_output, replacing
 from polyseme.tables import WORD_HEADERS, Table, read_table, some_of, tidy
 

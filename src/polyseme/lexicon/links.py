@@ -10,7 +10,7 @@ from typing import NamedTuple
 import polars as pl
 
 from polyseme.lexicon.inventory import Inventory
-from polyseme.lexicon.senses import HOMONYM, ONE_SENSE, RELATED, UNKNOWN
+from polyseme.lexicon.meta_senses import HOMONYM, ONE_SENSE, RELATED, UNKNOWN
 
 # Two long words or phrases hardly ever coincide by chance.
 _LONGEST_HOMONYM = 8

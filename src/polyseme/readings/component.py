@@ -11,9 +11,9 @@ from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
 if TYPE_CHECKING:
-    from polyseme.readings.choosing import Taggers, Verdict
     from polyseme.readings.mentions import Mention
-    from polyseme.readings.tagger import Tagger
+    from polyseme.readings.taggers.choosing import Taggers, Verdict
+    from polyseme.readings.taggers.interface import Tagger
 
 SPAN_GROUP = "polyseme"
 ATTRIBUTES = ("dot_type", "reading", "reading_name", "reading_probabilities")
@@ -38,7 +38,7 @@ class ReadingComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
-        from polyseme.readings.finding import in_sentences
+        from polyseme.readings.mentions.spelling import in_sentences
 
         for batch in minibatch(docs, batch_size):
             found: list[tuple[Span, list[Tagger]]] = []
@@ -55,7 +55,7 @@ class ReadingComponent:
 
     def _mentions(self, doc: Doc) -> list[tuple[Span, list["Tagger"]]]:
         """Place entities, and members outside them, each with the taggers that may judge it."""
-        from polyseme.readings.choosing import PLACES
+        from polyseme.readings.taggers.choosing import PLACES
 
         places = [tagger for tagger in self.taggers.taggers if tagger.dot_type.name == PLACES]
         entities = [entity for entity in doc.ents if places and entity.label_ in PLACE_LABELS]
@@ -82,7 +82,7 @@ def make_component(
     fast: bool,
     encoder: str | None,
 ) -> ReadingComponent:
-    from polyseme.readings.choosing import choose_taggers
+    from polyseme.readings.taggers.choosing import choose_taggers
 
     return ReadingComponent(choose_taggers(dot_type, tagger, fast=fast, encoder=encoder))
 

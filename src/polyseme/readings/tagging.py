@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from polyseme.errors import InputError, PolysemeError, StrPath
-from polyseme.readings.choosing import Taggers, Verdict, choose_taggers
-from polyseme.readings.files import (
+from polyseme.readings.mentions import Mention, mention_in
+from polyseme.readings.mentions.rows import (
     COLUMN_ALIASES,
     Layout,
     json_rows,
@@ -17,8 +17,8 @@ from polyseme.readings.files import (
     open_input,
     shown_name,
 )
-from polyseme.readings.mentions import Mention, mention_in
-from polyseme.readings.tagger import MENTIONS_AT_ONCE, Tagger
+from polyseme.readings.taggers.choosing import Taggers, Verdict, choose_taggers
+from polyseme.readings.taggers.interface import MENTIONS_AT_ONCE, Tagger
 from polyseme.tables import Row, Table, read_table
 
 VERDICT_COLUMNS = ("noun", "dot_type", "reading", "reading_name", "probabilities")

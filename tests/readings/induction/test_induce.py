@@ -13,8 +13,8 @@ from polyseme.executor import Executor
 from polyseme.readings.induction.induce import as_class, induce
 from polyseme.readings.induction.method import Method
 from polyseme.readings.induction.random_indexing import RandomIndexing
-from polyseme.readings.induction.sample import find_mentions, turns
 from polyseme.readings.mentions import Mention
+from polyseme.readings.mentions.indexed import find_mentions, turns
 
 PLANTED = {(f"c{number}", source): size for number, (source, size) in enumerate(SIZES.items())}
 

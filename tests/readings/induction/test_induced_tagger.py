@@ -10,8 +10,8 @@ from polyseme.charts.senses import member_shares, sense_map
 from polyseme.charts.style import to_svg
 from polyseme.errors import PolysemeError
 from polyseme.readings.induction.induce import induce
-from polyseme.readings.loading import load_tagger
 from polyseme.readings.mentions import Mention
+from polyseme.readings.taggers.loading import load_tagger
 
 NEW = [
     Mention.between("The shepherd chased a young ", "lamb", " across the meadow."),

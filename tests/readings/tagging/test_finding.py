@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from polyseme.readings.finding import MentionFinder
+from polyseme.readings.mentions.spelling import MentionFinder
 
 MEMBERS = ["lamb", "goose", "can", "diary", "sea bass", "bass", "York", "New York", "US", "U.S."]
 FINDER = MentionFinder([*MEMBERS, "São Paulo", "Côte d'Ivoire"])

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from polyseme.errors import InputError, PolysemeError
 from polyseme.executor import Executor
-from polyseme.readings.estimating import estimate
-from polyseme.readings.shares import shares, to_label
+from polyseme.readings.usage.estimating import estimate
+from polyseme.readings.usage.shares import shares, to_label
 
 COUNTED = np.array([True, True, True, False])
 

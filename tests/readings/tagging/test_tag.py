@@ -9,8 +9,8 @@ import pytest
 
 from polyseme.errors import PolysemeError
 from polyseme.lexicon.dot_types import READINGS, built_in_names, load_dot_type
-from polyseme.readings.labelled import read_labelled
-from polyseme.readings.loading import bundled_tagger
+from polyseme.readings.mentions.labelled import read_labelled
+from polyseme.readings.taggers.loading import bundled_tagger
 from polyseme.readings.tagging import tag
 
 # None of these is among the examples that the taggers learned from.

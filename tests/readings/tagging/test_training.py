@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from polyseme.errors import InputError, PolysemeError
-from polyseme.readings.distilling import distill
-from polyseme.readings.labelled import read_labelled
-from polyseme.readings.loading import bundled_tagger, load_tagger
 from polyseme.readings.mentions import Mention
+from polyseme.readings.mentions.labelled import read_labelled
+from polyseme.readings.taggers.distilling import distill
+from polyseme.readings.taggers.loading import bundled_tagger, load_tagger
+from polyseme.readings.taggers.training import train
 from polyseme.readings.tagging import tag
-from polyseme.readings.training import train
 
 TIMBER = """reading,text
 tree,An old [oak] stood in the field.

@@ -12,9 +12,9 @@ from scipy import sparse
 from polyseme.corpus.index import Shard
 from polyseme.errors import PolysemeError
 from polyseme.executor import Executor
-from polyseme.readings.induction.sample import Sample
 from polyseme.readings.induction.vectors import Vectors
 from polyseme.readings.mentions import Mention
+from polyseme.readings.mentions.indexed import Sample
 from polyseme.space.contexts import Context, Contexts, unpack
 from polyseme.space.relations import canonical
 from polyseme.space.walks import index_relations, tokens_of, walk
@@ -60,7 +60,7 @@ def parsed_bags(
     mentions: Sequence[Mention], kinds: Sequence[Contexts], pipeline: str | None
 ) -> list[Bags]:
     """The contexts of mentions in raw text, one `Bags` for each kind."""
-    from polyseme.corpus.parsing import shard_of
+    from polyseme.corpus.parsing.pipeline import shard_of
 
     if pipeline is None:
         raise PolysemeError(

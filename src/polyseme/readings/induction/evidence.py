@@ -7,9 +7,9 @@ from scipy.linalg import eigh
 
 from polyseme.readings.induction.bags import cropped
 from polyseme.readings.induction.representation import Embedded
-from polyseme.readings.induction.sample import Sample, turns
 from polyseme.readings.induction.vectors import Vectors, dense, membership, unit
 from polyseme.readings.mentions import Mention
+from polyseme.readings.mentions.indexed import Sample, turns
 from polyseme.tables import Row
 
 MAP_POINTS = 1000

@@ -16,10 +16,10 @@ from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import DotType, built_in_names, load_dot_type
 from polyseme.readings.induction.clusterers import Clusterer
 from polyseme.readings.induction.evidence import Evidence
+from polyseme.readings.induction.induced import InducedTagger
 from polyseme.readings.induction.method import ClustererName, Method
-from polyseme.readings.induction.sample import Sample
-from polyseme.readings.induction.tagger import InducedTagger
 from polyseme.readings.induction.vectors import Vectors, centroids, cosines
+from polyseme.readings.mentions.indexed import Sample
 from polyseme.tables import some_of
 
 MAX_K = 100

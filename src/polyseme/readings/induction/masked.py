@@ -11,13 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.encoder import View, load_encoder
+from polyseme.encoders.huggingface import View, load_encoder
 from polyseme.executor import progress
 from polyseme.readings.induction.bags import Bags
 from polyseme.readings.induction.representation import Embedded
-from polyseme.readings.induction.sample import Sample
 from polyseme.readings.induction.vectors import unit
 from polyseme.readings.mentions import Mention
+from polyseme.readings.mentions.indexed import Sample
 
 # In the second, the model names something like the noun in the sense that it has here.
 ENGLISH_TEMPLATES = ("{mask}", "{noun} (or even {mask})")

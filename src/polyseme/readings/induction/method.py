@@ -7,9 +7,9 @@ from typing import Literal, get_args
 
 import polars as pl
 
+from polyseme.corpus.formats.options import DEFAULT_PIPELINE
 from polyseme.corpus.index import Index
-from polyseme.corpus.options import DEFAULT_PIPELINE
-from polyseme.encoder import DEFAULT_ENCODER
+from polyseme.encoders.huggingface import DEFAULT_ENCODER
 from polyseme.errors import InputError, PolysemeError
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import DotType
@@ -19,8 +19,8 @@ from polyseme.readings.induction.masked import ENGLISH_TEMPLATES, Slots
 from polyseme.readings.induction.preferences import DEPENDENCIES, POSITIONS, CorpusPreferences
 from polyseme.readings.induction.random_indexing import RandomIndexing
 from polyseme.readings.induction.representation import Embedded
-from polyseme.readings.induction.sample import Sample, find_mentions
 from polyseme.readings.induction.spectral import Spectral, conductance, normalised_cut
+from polyseme.readings.mentions.indexed import Sample, find_mentions
 
 ContextsName = Literal["paper", "window", "syntax", "masked"]
 ClustererName = Literal["kmeans", "spectral"]

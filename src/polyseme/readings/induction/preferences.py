@@ -17,9 +17,9 @@ from polyseme.corpus.index import Index
 from polyseme.executor import Executor
 from polyseme.readings.induction.bags import Bags, parsed_bags, sample_bags
 from polyseme.readings.induction.representation import Embedded
-from polyseme.readings.induction.sample import Sample
 from polyseme.readings.induction.vectors import unit
 from polyseme.readings.mentions import Mention
+from polyseme.readings.mentions.indexed import Sample
 from polyseme.space.contexts import Context, Contexts
 from polyseme.space.counting import count_spaces, frequent_nouns
 from polyseme.space.vectors import Space, reduce

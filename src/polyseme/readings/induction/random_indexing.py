@@ -12,9 +12,9 @@ from scipy import sparse
 from polyseme.executor import Executor
 from polyseme.readings.induction.bags import Bags, parsed_bags, sample_bags
 from polyseme.readings.induction.representation import Embedded
-from polyseme.readings.induction.sample import Sample
 from polyseme.readings.induction.vectors import Vectors
 from polyseme.readings.mentions import Mention
+from polyseme.readings.mentions.indexed import Sample
 from polyseme.space.contexts import Context, Contexts
 
 WINDOW = Contexts("window", window=5)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from polyseme.readings.induction.bags import Bags
-from polyseme.readings.induction.sample import Sample
 from polyseme.readings.induction.vectors import Vectors
 from polyseme.readings.mentions import Mention
+from polyseme.readings.mentions.indexed import Sample
 from polyseme.space.contexts import Context
 
 

@@ -1,0 +1,188 @@
+"""From an index and an inventory to a saved model."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from polyseme.alternations.audit.detection import Audit
+from polyseme.alternations.building import features
+from polyseme.alternations.building.card import model_card, summarize
+from polyseme.alternations.building.clustering import induce_inventory
+from polyseme.alternations.building.coverage import choose_nouns, inflected_forms, variant_groups
+from polyseme.alternations.building.evidence import Evidence, find_evidence
+from polyseme.alternations.building.ridge import held_out_logits
+from polyseme.alternations.model import KIND, Model, write_parts
+from polyseme.alternations.profile import LIKELY
+from polyseme.alternations.scorers.cam import CentroidAttributeModel
+from polyseme.alternations.scorers.learned import probability
+from polyseme.corpus.index import Index
+from polyseme.errors import InputError, StrPath
+from polyseme.executor import Executor
+from polyseme.lexicon.inventory import Inventory, load_inventory
+from polyseme.lexicon.links import Linker, Sense, senses_of
+from polyseme.lexicon.meta_senses import LINKS
+from polyseme.space.counting import count_spaces
+from polyseme.space.vectors import Space, unit
+from polyseme.space.weighting import Floats
+from polyseme.storage import check_output, saving
+
+_NEIGHBOUR_DIMENSIONS = 100
+_TELLING_NOUNS = 200
+
+log = logging.getLogger(__name__)
+
+
+def build_model(
+    index: Index,
+    output: StrPath,
+    *,
+    inventory: Inventory | StrPath = "corelex",
+    induced_senses: int = 39,
+    min_count: int | None = None,
+    monosemous: bool = False,
+    encoders: Sequence[str] = (),
+    token_embeddings: Sequence[str] = (),
+    credit: str = "",
+    seed: int = 0,
+    executor: Executor | None = None,
+    overwrite: bool = False,
+) -> Model:
+    """Fit the scorers and the audit to a corpus, and save them.
+
+    `inventory` is an `Inventory`, anything that `load_inventory` takes, or `induced`. With
+    `monosemous`, only one-sense nouns are learned from, as in the paper. `encoders` and
+    `token_embeddings` name pretrained models whose vectors of the bare noun join the corpus's.
+    `credit` goes on the model's card.
+    """
+    check_output(output, KIND, overwrite=overwrite)
+    index.verify()
+    executor, given = executor or Executor(), _given(inventory)
+    nouns = choose_nouns(index, given, min_count, executor)
+    if given and given.is_bundled:
+        _require_english(index, nouns, given)
+    log.info(f"Counting the contexts of {len(nouns):,} nouns.")
+    spaces = count_spaces(index, features.contexts_for(index), nouns, executor=executor)
+    with threadpool_limits(executor.jobs):
+        blocks = features.corpus_features(spaces, seed)
+        inventory = given or induce_inventory(nouns, features.joined(blocks), induced_senses, seed)
+        known, frequency = inventory.known(nouns), spaces[0].frequency
+        # The second space is the paper's best, or on an unparsed corpus the nearest thing.
+        cam = CentroidAttributeModel.fit(
+            spaces[1].weighted("loglikelihood"), known, inventory.senses
+        )
+        readable = spaces[0]
+        del spaces
+        neighbours = unit(next(iter(blocks.values()))[:, :_NEIGHBOUR_DIMENSIONS])
+        blocks |= features.spelling_features(nouns)
+        blocks |= features.pretrained_features(nouns, encoders, token_embeddings)
+        log.info(f"Learning from the {known.any(axis=1).sum():,} that the inventory lists.")
+        groups = variant_groups(nouns, inventory)
+        vectors = features.joined(blocks)
+        del blocks
+        logits = held_out_logits(vectors, known, frequency, groups, monosemous=monosemous)
+    log.info("Gathering evidence and auditing the inventory.")
+    arrays, texts = _lexical_parts(inventory, readable, known, logits)
+    arrays |= _scorer_parts(frequency, known, logits, neighbours, cam)
+    forms = inflected_forms(index, nouns, executor)
+    texts |= {"nouns": nouns, "forms": sorted(f"{form}\t{noun}" for form, noun in forms.items())}
+    manifest = {
+        "senses": dict(sorted(inventory.senses.names.items())),
+        "inputs": {"inventory": inventory.name, "tokens": index.tokens, "sources": index.sources},
+        "settings": {
+            "min_count": min_count,
+            "parsed": index.parsed,
+            "monosemous": monosemous,
+            "pretrained": [*encoders, *token_embeddings],
+        },
+        "seed": seed,
+        "summary": summarize(index.tokens, nouns, known, logits),
+    }
+    with saving(output, KIND, manifest, overwrite=overwrite) as folder:
+        write_parts(folder, arrays, texts)
+        (folder / "CARD.md").write_text(model_card(manifest, credit), "utf-8", newline="\n")
+    return Model.open(output)
+
+
+def _given(inventory: Inventory | StrPath) -> Inventory | None:
+    """None for an inventory that is yet to be induced."""
+    if isinstance(inventory, Inventory):
+        return inventory
+    return None if inventory == "induced" else load_inventory(inventory)
+
+
+def _require_english(index: Index, nouns: Sequence[str], wordnet: Inventory) -> None:
+    """False friends, such as German *Kind* and *Tag*, would be enough to build a model from."""
+    commonest = [noun for noun in nouns if noun.islower()][:_TELLING_NOUNS]
+    listed = wordnet.known(commonest).any(axis=1).sum()
+    if 2 * listed < len(commonest):
+        raise InputError(
+            index.path,
+            f"the English WordNet lists only {listed} of the {len(commonest)} commonest nouns. "
+            "Give an --inventory in the corpus's language, or --inventory induced",
+        )
+
+
+def _scorer_parts(
+    frequency: NDArray[np.int64],
+    known: NDArray[np.bool_],
+    logits: Floats,
+    neighbours: Floats,
+    cam: CentroidAttributeModel,
+) -> dict[str, Any]:
+    return {
+        "frequency": frequency,
+        "known": known,
+        "logits": logits.astype(np.float16),
+        "vectors": _behaviour(neighbours, logits),
+        "cam_lemmas": cam.lemmas.astype(np.float16),
+        "cam_centroids": cam.centroids,
+        "cam_frequency": cam.sense_frequency,
+    }
+
+
+def _behaviour(contexts: Floats, logits: Floats) -> NDArray[np.int8]:
+    """Two nouns behave alike if they share both their contexts and their predicted senses."""
+    return np.round(127 * unit(np.hstack([contexts, unit(probability(logits))]))).astype(np.int8)
+
+
+def _lexical_parts(
+    inventory: Inventory, space: Space, known: NDArray[np.bool_], logits: Floats
+) -> tuple[dict[str, Any], dict[str, Sequence[object]]]:
+    """What `word`, `alternations` and `gaps` show of the inventory and of the corpus."""
+    senses = senses_of(inventory, space.nouns)
+    links = _links(inventory, space.nouns, senses)
+    evidence = find_evidence(space, known, known | (probability(logits) >= LIKELY))
+    audit = Audit(inventory, space.nouns, senses, known, logits, evidence.speaking, links)
+    arrays, contexts = _packed(evidence, space)
+    synsets = [[(s.synset, s.types, s.gloss) for s in own if s.synset] for own in senses]
+    return {"links": links, **arrays}, {
+        "contexts": contexts,
+        "synsets": synsets,
+        "gaps": audit.gaps(),
+    }
+
+
+def _links(
+    inventory: Inventory, nouns: Sequence[str], senses: Sequence[Sequence[Sense]]
+) -> NDArray[np.int32]:
+    linker, column = Linker(inventory), inventory.senses.column
+    links = [
+        (row, column[first], column[second], LINKS.index(link))
+        for row, noun in enumerate(nouns)
+        for (first, second), link in linker.links(noun, senses[row]).items()
+    ]
+    return np.array(links, np.int32).reshape(-1, 4)
+
+
+def _packed(evidence: Evidence, space: Space) -> tuple[Mapping[str, Any], list[str]]:
+    noun, sense, context, mentions = evidence.rows.T
+    used, context = np.unique(context, return_inverse=True)
+    arrays = {
+        "evidence": np.array([sense, context, mentions.clip(max=2**16 - 1)], np.uint16),
+        "evidence_starts": np.searchsorted(noun, np.arange(len(space.nouns) + 1)).astype(np.int32),
+    }
+    return arrays, [space.columns[column].describe() for column in used]

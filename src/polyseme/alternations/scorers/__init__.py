@@ -1,0 +1,1 @@
+"""The ways to score a noun for an alternation."""

@@ -1,0 +1,180 @@
+"""Commands that ask a model or an index about nouns."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from polyseme.cli import options
+from polyseme.cli.output import emit, open_index, printable
+from polyseme.tables import Table, read_words
+
+if TYPE_CHECKING:
+    from polyseme.alternations.model import Model
+
+app = typer.Typer()
+
+_SCREENFUL = 30
+_CONCORDANCE_SIDE = 48
+MinFrequency = Annotated[int, Option(min=0, help="Fewest mentions in the corpus.")]
+Top = Annotated[
+    int | None, Option(min=1, help=f"Rows to print. Default: {_SCREENFUL} in a table, else all.")
+]
+
+
+def _model(path: Path | None) -> "Model":
+    from polyseme.alternations.model import Model
+
+    return Model.open(path)
+
+
+def _top(top: int | None, format: options.FormatName) -> int | None:
+    return top or (_SCREENFUL if format == "table" else None)
+
+
+@app.command()
+def word(
+    nouns: Annotated[list[str], Argument(help="Nouns, in any case or number.")],
+    model: options.ModelOption = None,
+    index: options.OptionalIndex = None,
+    compare: Annotated[
+        bool, Option("--compare", help="Show the bundled model's probabilities beside yours.")
+    ] = False,
+    format: options.Format = "table",
+) -> None:
+    """A noun's profile: its senses and their evidence, its alternations, and nouns like it."""
+    from polyseme.alternations.lookup import UnknownNoun
+    from polyseme.alternations.profile import profile
+    from polyseme.cli.profiles import print_profiles
+
+    opened, corpus = _model(model), open_index(index) if index else None
+    profiles = []
+    for noun in nouns:
+        try:
+            profiles.append(profile(noun, model=opened, index=corpus, compare=compare))
+        except UnknownNoun as error:
+            typer.echo(f"Error: {error}", err=True)
+    if profiles:
+        print_profiles(profiles, format)
+    raise typer.Exit(int(len(profiles) < len(nouns)))
+
+
+@app.command()
+def rank(
+    alternation: Annotated[str, Argument(help="Such as animal-food or anm-fod.")],
+    words: Annotated[Path | None, Option(help="Rank just the words in this list.")] = None,
+    only: Annotated[bool, Option("--only", help="These two senses and no other.")] = False,
+    scorer: Annotated[
+        Literal["learned", "cam", "frequency"], Option(help="cam is the paper's best variant.")
+    ] = "learned",
+    show: Annotated[
+        Literal["all", "new", "listed"],
+        Option(help="Keep nouns by whether the wordnet lists both."),
+    ] = "all",
+    min_frequency: MinFrequency = 0,
+    top: Top = None,
+    model: options.ModelOption = None,
+    format: options.Format = "table",
+) -> None:
+    """Nouns that have both senses of an alternation, best first."""
+    from polyseme.alternations.ranking import rank
+
+    ranked = rank(
+        alternation,
+        model=_model(model),
+        words=read_words(words) if words else None,
+        scorer=scorer,
+        only=only,
+        show=show,
+        min_frequency=min_frequency,
+        top=top if words else _top(top, format),
+    )
+    emit(ranked, format, shown=("word", "score", "listed", "link", "frequency"))
+
+
+@app.command()
+def alternations(
+    min_words: Annotated[int, Option(min=1, help="Fewest members.")] = 1,
+    model: options.ModelOption = None,
+    format: options.Format = "table",
+) -> None:
+    """All alternations, with how regular each is and how well the corpus supports it."""
+    from polyseme.alternations.regularity import list_alternations
+
+    table = list_alternations(model=_model(model), min_words=min_words)
+    shown = ("alternation", "name", "words", "homonyms", "regularity", "support", "members")
+    emit(table, format, shown=shown)
+
+
+@app.command()
+def match(
+    one: Annotated[str, Argument(help="An alternation, such as plant-food.")],
+    other: Annotated[str, Argument(help="Another.")],
+    count: Annotated[int, Option("--count", "-n", min=1, help="Nouns from each.")] = 20,
+    min_frequency: MinFrequency = 50,
+    homonyms: Annotated[bool, Option("--homonyms", help="Allow probable homonyms.")] = False,
+    model: options.ModelOption = None,
+    format: options.Format = "table",
+) -> None:
+    """Stimuli from two alternations, matched in pairs for frequency and length."""
+    from polyseme.alternations.matching import match_nouns
+
+    emit(
+        match_nouns(
+            one, other, count, model=_model(model), min_frequency=min_frequency, homonyms=homonyms
+        ),
+        format,
+    )
+
+
+@app.command()
+def gaps(
+    has: Annotated[str | None, Option(metavar="SENSE", help="A sense that the noun has.")] = None,
+    missing: Annotated[str | None, Option(metavar="SENSE", help="The sense that it lacks.")] = None,
+    top: Top = None,
+    every_verdict: Annotated[
+        bool, Option("--all", help="Add senses filed under a nearby type, and mere associations.")
+    ] = False,
+    model: options.ModelOption = None,
+    index: options.OptionalIndex = None,
+    format: options.Format = "table",
+) -> None:
+    """Senses that the corpus supports and the wordnet lacks. CSV and JSONL give all evidence."""
+    from polyseme.alternations.audit.gaps import find_gaps
+
+    table = find_gaps(
+        model=_model(model),
+        has=has,
+        missing=missing,
+        top=_top(top, format),
+        every_verdict=every_verdict,
+        index=open_index(index) if index else None,
+    )
+    shown = ["word", "known", "missing", "score", *["verdict"] * every_verdict, "siblings"]
+    emit(table, format, shown=[*shown, "citations" if index else "evidence"])
+
+
+@app.command()
+def examples(
+    noun: Annotated[str, Argument(help="A noun or name, of one word or several.")],
+    index: options.IndexOption,
+    context: Annotated[
+        str | None, Option(help='Keep one context, such as "object of eat" or "leg of ~".')
+    ] = None,
+    limit: Annotated[int, Option(min=0, help="Size of the sample; 0 for every mention.")] = 20,
+    seed: options.Seed = 0,
+    format: options.Format = "table",
+) -> None:
+    """A concordance: a noun's mentions in their sentences."""
+    from polyseme.space.concordance import concordance
+
+    table = concordance(noun, open_index(index), context=context, limit=limit or None, seed=seed)
+    if format == "table":
+        side = _CONCORDANCE_SIDE
+        lines = [
+            row | {"left": printable(row["left"])[-side:].rjust(side), "right": row["right"][:side]}
+            for row in table
+        ]
+        table = Table(("left", "word", "right", "source"), lines)
+    emit(table, format)

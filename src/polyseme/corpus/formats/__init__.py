@@ -1,0 +1,1 @@
+"""The readers: each kind of corpus file to sentences."""

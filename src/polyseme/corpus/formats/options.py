@@ -1,0 +1,40 @@
+"""How a corpus is to be read."""
+
+import codecs
+from dataclasses import dataclass
+
+from polyseme.corpus.formats.files import FORMATS
+from polyseme.corpus.limits import MAX_SHARD_TOKENS
+from polyseme.corpus.tags import Patterns
+from polyseme.errors import PolysemeError
+
+DEFAULT_PIPELINE = "en_core_web_sm"
+
+
+@dataclass(frozen=True)
+class Options:
+    """The arguments of `build_index` that decide what an index holds."""
+
+    format: str | None
+    columns: tuple[str, ...] | None
+    encoding: str
+    tags: Patterns
+    skip_bad: bool
+    pipeline: str
+    text_column: str
+    lines: bool
+    shard_tokens: int
+
+    def __post_init__(self) -> None:
+        if self.format not in (None, *FORMATS):
+            raise PolysemeError(f"No format {self.format!r}; choose from {', '.join(FORMATS)}")
+        if not 1 <= self.shard_tokens <= MAX_SHARD_TOKENS:
+            raise PolysemeError(f"A shard holds from 1 to {MAX_SHARD_TOKENS:,} tokens")
+        try:
+            "a".encode(self.encoding)
+        except LookupError:
+            raise PolysemeError(f"--encoding: there is no encoding {self.encoding!r}") from None
+
+    @property
+    def is_utf8(self) -> bool:
+        return codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")

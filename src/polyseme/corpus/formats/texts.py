@@ -1,0 +1,121 @@
+"""Reads the documents of plain text, JSONL, CSV and Parquet files."""
+
+import io
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import polars as pl
+
+from polyseme.corpus.formats.files import CorpusFile, zero_byte
+from polyseme.corpus.formats.options import Options
+from polyseme.corpus.limits import MAX_TEXT_CHARACTERS
+from polyseme.corpus.paragraphs import paragraphs
+from polyseme.errors import InputError
+from polyseme.storage import fingerprint
+from polyseme.tables import read_table, tidy
+
+_NAME_COLUMNS = ("id", "title", "url")
+_PARQUET_ROWS = 1_000
+
+# Where a row stands, and its cells or what is wrong with it.
+_Rows = Iterator[tuple[int, Mapping[str, Any] | str]]
+
+
+def read_paragraphs(file: CorpusFile, options: Options) -> Iterator[tuple[str, str]]:
+    """Each paragraph, after the name of the document that it starts, or an empty name."""
+    for name, lines in _documents(file, options):
+        for paragraph in paragraphs(lines, join=not options.lines):
+            yield name, paragraph
+            name = ""
+
+
+def _documents(file: CorpusFile, options: Options) -> Iterator[tuple[str, Iterable[str]]]:
+    if file.format == "text":
+        yield file.source, _lines(file, options)
+        return
+    rows = {"jsonl": _jsonl, "csv": _csv, "parquet": _parquet}[file.format](file, options)
+    for number, (line, row) in enumerate(rows, 1):
+        if cause := row if isinstance(row, str) else _fault(row, options.text_column):
+            error = InputError(str(file), cause, line)
+            if not options.skip_bad:
+                raise error
+            file.skip(error)
+        elif not isinstance(row, str) and row[options.text_column]:
+            cells = {key.lower(): value for key, value in row.items()}
+            names = (tidy(str(cells[key])) for key in _NAME_COLUMNS if cells.get(key) is not None)
+            name = next(filter(None, names), f"{file.source}:{number}")
+            yield name, row[options.text_column].replace("\0", " ").splitlines()
+
+
+def _fault(row: Mapping[str, Any], column: str) -> str | None:
+    if column not in row:
+        return f"no {column!r} among {list(row)!r:.200}; name the text with --text-column"
+    text = row[column] or ""
+    if not isinstance(text, str):
+        return f"{column!r} is not text: {text!r:.60}"
+    if len(text) > MAX_TEXT_CHARACTERS:
+        return f"a text is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters"
+    try:
+        text.encode()
+    except UnicodeError:
+        return "the text has half of a character (a lone surrogate)"
+    return None
+
+
+def _lines(file: CorpusFile, options: Options, newline: str | None = None) -> Iterator[str]:
+    with file.open_text(options.encoding, newline) as stream:
+        for number, line in enumerate(
+            iter(lambda: stream.readline(MAX_TEXT_CHARACTERS + 1), ""), 1
+        ):
+            if "\0" in line:
+                raise zero_byte(str(file), number)
+            if len(line) > MAX_TEXT_CHARACTERS:
+                cause = f"this line is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters"
+                raise InputError(str(file), cause, number)
+            yield line.removeprefix("\ufeff")
+
+
+def _jsonl(file: CorpusFile, options: Options) -> _Rows:
+    for number, line in enumerate(_lines(file, options), 1):
+        if line.strip():
+            try:
+                row = json.loads(line)
+            except (ValueError, RecursionError) as error:
+                yield number, f"not JSON ({error}); each line must be one object"
+            else:
+                yield number, row if isinstance(row, dict) else "not a JSON object"
+
+
+def _csv(file: CorpusFile, options: Options) -> _Rows:
+    column = options.text_column
+    aliases = {tidy(column).lower().replace(" ", "_"): column}
+    try:
+        yield from read_table(str(file), [column], aliases=aliases, lines=_lines(file, options, ""))
+    except InputError as error:
+        if "no header" in error.cause:
+            raise InputError(error.path, f"{error.cause}; name it with --text-column") from None
+        raise
+
+
+def _parquet(file: CorpusFile, options: Options) -> _Rows:
+    try:
+        size = 0
+        if file.path and file.path.suffix.lower() == ".parquet" and file.size:
+            table = pl.scan_parquet(file.path, glob=False, hive_partitioning=False)
+            file.fingerprint, size = fingerprint(file.path), file.size
+        else:
+            table = pl.scan_parquet(io.BytesIO(file.read_whole()))
+        columns = table.collect_schema().names()
+        if options.text_column not in columns:
+            raise InputError(str(file), str(_fault(dict.fromkeys(columns), options.text_column)))
+        wanted = [c for c in columns if c == options.text_column or c.lower() in _NAME_COLUMNS]
+        total = table.select(pl.len()).collect().item()
+        for batch in table.select(pl.selectors.by_name(wanted)).collect_batches(
+            chunk_size=_PARQUET_ROWS
+        ):
+            for row in batch.iter_rows(named=True):
+                file.advance(size / total)
+                yield 0, row
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise InputError(str(file), f"not a Parquet file, or a damaged one ({error})") from error

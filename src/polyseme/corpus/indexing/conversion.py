@@ -1,0 +1,100 @@
+"""Turns raw text, BNC XML and DocBin into CoNLL-U on the workers, so that one reader serves all.
+
+This is the slow part of indexing, so it goes in small tasks whose results are kept in the draft.
+"""
+
+import zlib
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import NamedTuple
+
+from threadpoolctl import threadpool_limits
+
+from polyseme.corpus.formats.blocks import Stream
+from polyseme.corpus.formats.bnc import convert_bnc
+from polyseme.corpus.formats.docbin import convert_docbin, to_conllu
+from polyseme.corpus.formats.files import RAW_FORMATS, CorpusFile
+from polyseme.corpus.formats.layout import CONVERTED
+from polyseme.corpus.formats.options import Options
+from polyseme.corpus.formats.texts import read_paragraphs
+from polyseme.corpus.indexing.draft import saving_work, task_name
+from polyseme.corpus.parsing.pipeline import load_parser, parse_texts
+from polyseme.executor import Executor
+
+_WHOLE_FILES = {"bnc": convert_bnc, "docbin": convert_docbin}
+# Each takes a core about a second.
+_TASK_BYTES = {"bnc": 8_000_000, "docbin": 2_000_000, "text": 100_000}
+
+
+class Item(NamedTuple):
+    """A file with its path, or a paragraph with the name of the document that it starts."""
+
+    label: str
+    data: bytes
+
+
+def kind_of(file: CorpusFile) -> str | None:
+    """Files of one kind share tasks. None for those that need no converting."""
+    kind = "text" if file.format in RAW_FORMATS else file.format
+    return kind if kind in _TASK_BYTES else None
+
+
+def converted_streams(
+    kind: str, files: Iterable[CorpusFile], options: Options, draft: Path, executor: Executor
+) -> Iterator[Stream]:
+    owners: deque[CorpusFile] = deque()
+
+    def tasks() -> Iterator[list[Item]]:
+        task, size = [], 0
+        for file in files:
+            for item in _items(file, options):
+                owners.append(file)
+                task.append(item)
+                size += len(item.data)
+                if size >= _TASK_BYTES[kind]:
+                    yield task
+                    task, size = [], 0
+        if task:
+            yield task
+
+    convert = partial(convert_task, draft, kind, options.pipeline)
+    results = executor.map(convert, tasks(), processes=True)
+    pieces = (
+        (owners.popleft(), piece)
+        for result in results
+        for piece in zlib.decompress(result).split(b"\0")
+    )
+    with closing(results):
+        for file, own in groupby(pieces, itemgetter(0)):
+            yield Stream(file, CONVERTED, map(itemgetter(1), own))
+
+
+def convert_task(draft: Path, kind: str, pipeline: str, items: list[Item]) -> bytes:
+    """The items as CoNLL-U, with a zero byte between them, compressed."""
+    settings = load_parser(pipeline).nlp.meta if kind == "text" else kind
+    labels = [item.label for item in items]
+    saved = draft / "converted" / task_name(draft, (settings, labels), [i.data for i in items])
+    try:
+        zlib.decompress(result := saved.read_bytes())
+    except (FileNotFoundError, zlib.error):
+        if kind == "text":
+            with threadpool_limits(1):
+                docs = list(parse_texts((item.data.decode() for item in items), pipeline))
+            pieces = to_conllu(docs, labels)
+        else:
+            pieces = [_WHOLE_FILES[kind](*item) for item in items]
+        result = zlib.compress(b"\0".join(pieces), 1)
+        with saving_work(saved) as path:
+            path.write_bytes(result)
+    return result
+
+
+def _items(file: CorpusFile, options: Options) -> Iterator[Item]:
+    if file.format in RAW_FORMATS:
+        return (Item(name, text.encode()) for name, text in read_paragraphs(file, options))
+    return iter([Item(str(file), file.read_whole())])

@@ -1,0 +1,1 @@
+"""The replication of Boleda, Padó & Utt (2012)."""

@@ -1,0 +1,1 @@
+"""The replication of Romeo, Martínez Alonso & Bel (2013)."""

@@ -1,0 +1,1 @@
+"""Taggers against labelled mentions."""

@@ -1,0 +1,1 @@
+"""The taggers, and how they are made and chosen."""

@@ -1,0 +1,98 @@
+"""The accurate tagger: a linear layer on a frozen encoder's vectors for the mention."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polyseme.encoders.huggingface import View, load_encoder
+from polyseme.errors import PolysemeError, StrPath
+from polyseme.lexicon.dot_types import DotType
+from polyseme.readings.mentions import Mention
+from polyseme.readings.taggers.interface import describe, described, in_batches, softmax
+from polyseme.storage import saving
+from polyseme.tables import Table
+
+
+class Encoding(NamedTuple):
+    """How mentions become vectors. Taggers that have the same one can share the work."""
+
+    encoder: str
+    views: tuple[View, ...]
+
+    def vectors(self, mentions: Sequence[Mention]) -> NDArray[np.float32]:
+        encoder = load_encoder(self.encoder)
+        return np.hstack([encoder.vectors(mentions, view) for view in self.views])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NeuralTagger:
+    """What `train` gives.
+
+    `weights` has the bias as its last row. `columns` names the reading of each of its columns, and
+    a reading that has several gets the sum of their probabilities.
+    """
+
+    dot_type: DotType
+    encoding: Encoding
+    weights: NDArray[np.float32]
+    training: Mapping[str, Any]
+    columns: tuple[str, ...]
+
+    @property
+    def readings(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.columns))
+
+    def probabilities(self, mentions: Sequence[Mention]) -> NDArray[np.float64]:
+        """Shape (mentions, readings)."""
+        return in_batches(
+            lambda batch: self.classify(self.encoding.vectors(batch)), mentions, len(self.readings)
+        )
+
+    def classify(self, vectors: NDArray[np.float32]) -> NDArray[np.float64]:
+        if vectors.shape[1] != len(self.weights) - 1:
+            raise PolysemeError(
+                f"The {self.dot_type.name} tagger was not trained on {self.encoding.encoder}: "
+                "their vectors differ in size."
+            )
+        scores = vectors @ self.weights[:-1].astype(np.float64) + self.weights[-1]
+        return softmax(scores) @ (np.array(self.columns)[:, None] == np.array(self.readings))
+
+    def summary(self) -> Table:
+        """One row: what it was trained on, and its held-out accuracy if that was measured."""
+        row = {
+            "dot_type": self.dot_type.name,
+            "members": len(self.dot_type.members),
+            "mentions": self.training["mentions"],
+            "cross_validated_accuracy": self.training.get("cross_validated_accuracy"),
+        }
+        return Table(list(row), [row])
+
+    def save(self, folder: StrPath, *, overwrite: bool = False) -> None:
+        manifest = {
+            "method": "neural",
+            "dot_type": describe(self.dot_type),
+            "columns": self.columns,
+            "encoder": self.encoding.encoder,
+            "views": [asdict(view) for view in self.encoding.views],
+            "training": self.training,
+        }
+        with saving(folder, "tagger", manifest, overwrite=overwrite) as draft:
+            np.save(draft / "weights.npy", self.weights)
+
+    @classmethod
+    def load(cls, folder: Path, manifest: Mapping[str, Any]) -> "NeuralTagger":
+        views = (View(v["template"], tuple(v["layers"]), v["window"]) for v in manifest["views"])
+        return cls(
+            described(manifest["dot_type"]),
+            Encoding(manifest["encoder"], tuple(views)),
+            np.load(folder / "weights.npy"),
+            manifest["training"],
+            tuple(manifest["columns"]),
+        )
+
+    def __repr__(self) -> str:
+        return f"<NeuralTagger for {self.dot_type.name} on {self.encoding.encoder}>"

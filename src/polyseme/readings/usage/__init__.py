@@ -1,0 +1,1 @@
+"""How a corpus uses a noun: counts over tagged mentions."""
