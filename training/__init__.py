@@ -1,0 +1,1 @@
+"""How the bundled encoder and fast taggers are made. It is not installed with polyseme."""

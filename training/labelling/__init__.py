@@ -1,0 +1,1 @@
+"""Sheets of sentences for a labeller, and the answers stored by position."""
