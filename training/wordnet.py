@@ -85,3 +85,21 @@ def first_senses_under(*keys: str) -> set[str]:
         for written in synsets()[first].lemmas
         if written.lower() == lemma
     }
+
+
+@cache
+def irregular_plurals() -> dict[str, str]:
+    lines = (WORDNET / "noun.exc").read_text().splitlines()
+    pairs = ([word.replace("_", " ") for word in line.split()[:2]] for line in lines)
+    return {plural: singular for plural, singular in pairs if singular in senses()}
+
+
+@cache
+def rivalled() -> list[str]:
+    """The synsets that some form of a noun shares with another. Only these need a vector."""
+    found = set()
+    for form in {*senses(), *irregular_plurals()}:
+        lemmas = {form, form.removesuffix("s"), irregular_plurals().get(form, form)}
+        own = {synset for lemma in lemmas for synset in senses().get(lemma, ())}
+        found |= own if len(own) > 1 else set()
+    return sorted(found)

@@ -1,0 +1,72 @@
+"""WordNet's nouns as the sense encoder looks them up. They open without Polars, which is slow."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polyseme.lexicon.lemmas import singulars
+
+FEATURES = ("semcor share", "modern share", "rank", "lacks capital", "has capital", "plural entry")
+_UNSEEN = 0.5  # the count added to every sense
+_PLAIN = str.maketrans("-‐‑_’", "    '")
+
+
+def entry_key(noun: str) -> str:
+    return " ".join(noun.lower().translate(_PLAIN).split())
+
+
+class Candidates(NamedTuple):
+    """The senses that a mention may have: for each its lemma as WordNet writes it, and its synset.
+
+    `counts` has a column for SemCor and one for modern text. `cues` are the other `FEATURES`.
+    """
+
+    lemmas: list[str]
+    synsets: NDArray[np.int32]
+    counts: NDArray[np.float32]
+    cues: NDArray[np.float32]
+
+    def features(self) -> NDArray[np.float32]:
+        """Shape (candidates, `FEATURES`): all that is known without reading the sentence."""
+        smoothed = self.counts + _UNSEEN
+        return np.hstack([np.log(smoothed / smoothed.sum(axis=0)), self.cues])
+
+
+@dataclass(frozen=True, eq=False)
+class Entries:
+    """A row for each sense, sorted by `entry_key` and then in WordNet's order."""
+
+    lemmas: Sequence[str]
+    synsets: NDArray[np.int32]
+    counts: NDArray[np.float32]
+    irregular: Mapping[str, str]
+
+    def rows(self, key: str) -> range:
+        first = bisect_left(self.lemmas, key, key=entry_key)
+        last = min(first + 64, len(self.lemmas))
+        return range(first, bisect_right(self.lemmas, key, first, last, key=entry_key))
+
+    def keys(self, noun: str) -> list[str]:
+        """The entries that an English noun may be a form of."""
+        key = entry_key(noun)
+        before, space, last = key.rpartition(" ")
+        forms = (key, before + space + self.irregular.get(last, last), *singulars(key))
+        return [form for form in dict.fromkeys(forms) if self.rows(form)]
+
+    def candidates(self, noun: str, keys: Sequence[str], opens: bool) -> Candidates:
+        """The senses of some entries, for a noun that `opens` its sentence or stands within it."""
+        rows, cues, seen = [], [], set()
+        for number, key in reversed(list(enumerate(keys))):
+            for rank, row in enumerate(self.rows(key), 1):
+                if self.synsets[row] not in seen:
+                    seen.add(self.synsets[row])
+                    listed_capital, capital = not self.lemmas[row].islower(), not noun.islower()
+                    lacks, has = listed_capital > capital, capital > listed_capital and not opens
+                    rows.append(row)
+                    cues.append((np.log(rank), lacks, has, number == 0 and len(keys) > 1))
+        lemmas, table = [self.lemmas[row] for row in rows], np.array(cues, np.float32)
+        return Candidates(lemmas, self.synsets[rows], self.counts[rows], table.reshape(-1, 4))

@@ -1,0 +1,81 @@
+"""What each pass of training reads."""
+
+import random
+import zlib
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache
+
+from training import own, public, wordnet
+from training.examples import Example, Target, outside_gold
+
+TESTED_ONE_IN = 10  # of a treebank's sentences
+_UNSEEN_ONE_IN = 5
+
+
+@cache
+def source(name: str) -> list[Example]:
+    """The examples of a public text or of our labels that may be trained on."""
+    if name in public.TREEBANKS:
+        sentences = list(public.treebank(name, public.TREEBANKS[name]))
+        return [example for number, example in enumerate(sentences) if number % TESTED_ONE_IN]
+    readers: dict[str, Callable[[], Iterable[Example]]] = {
+        "semcor": public.semcor,
+        "masc": public.masc,
+        "glosses": public.tagged_glosses,
+        "examples": public.wordnet_examples,
+        "written": own.written,
+        "rare": own.written_senses,
+    }
+    if name in readers:
+        return outside_gold(example for example in readers[name]() if example.targets)
+    return outside_gold(example for example in own.labelled(name) if not example.held_out)
+
+
+def counted() -> tuple[list[Example], list[Example]]:
+    """The examples whose senses are counted for the entries: SemCor, and modern text."""
+    return source("semcor"), source("senses")
+
+
+def is_unseen(noun: str) -> bool:
+    """Whether a noun is in the fifth whose readings only the last pass learns."""
+    return zlib.crc32(noun.lower().removesuffix("s").encode()) % _UNSEEN_ONE_IN == 0
+
+
+def _sample(examples: list[Example], size: int, seed: int = 0) -> list[Example]:
+    return random.Random(seed).sample(examples, min(size, len(examples)))
+
+
+def _is_telling(target: Target) -> bool:
+    """Whether its sense is another than WordNet's first."""
+    return bool(target.synsets) and wordnet.senses()[target.lemma][0] not in target.synsets
+
+
+def _telling(name: str, reach: int) -> list[Example]:
+    """The words around each sentence's first mention whose sense is not the first."""
+    firsts = ((own, next(filter(_is_telling, own.targets), None)) for own in source(name))
+    return [example.around(target, reach) for example, target in firsts if target]
+
+
+def _recased(examples: list[Example]) -> list[Example]:
+    """A few in lower case or without the last stop, as people type."""
+    luck, result = random.Random(0), []
+    for example in examples:
+        text = example.text
+        if luck.random() < 0.04 and text.isascii():
+            text = text.lower()
+        if luck.random() < 0.05 and all(target.end < len(text) for target in example.targets):
+            text = text.removesuffix(".")
+        result.append(replace(example, text=text))
+    return result
+
+
+def first() -> list[Example]:
+    """Other people's labels."""
+    glosses = [e for e in source("glosses") if any(map(_is_telling, e.targets))]
+    treebanks = _sample(source("de"), 900) + _sample(source("es"), 500)
+    masc = _sample(_telling("masc", 50), 4000)
+    return _recased(source("semcor") + source("examples") + glosses + masc + treebanks)
+
+
+PASSES = (first,)
