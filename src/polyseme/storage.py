@@ -11,7 +11,8 @@ from typing import Any
 
 from polyseme.errors import InputError, StrPath
 
-FORMAT_VERSION = 1
+# Each rises on its own, when an earlier release would misread what is saved. Other kinds are at 1.
+FORMAT_VERSIONS = {"index": 1, "model": 1, "tagger": 1}
 MANIFEST = "manifest.json"
 BUNDLED = Path(__file__).parent / "data"
 
@@ -81,22 +82,30 @@ def saving(
 
 
 @contextmanager
-def replacing(path: StrPath) -> Iterator[Path]:
-    """Yield a name to write to, which then takes the place of the file `path` in one step."""
+def replacing(path: StrPath, *, durable: bool = True) -> Iterator[Path]:
+    """Yield a name to write to, which then takes the place of the file `path` in one step.
+
+    Unless `durable`, it does not wait for the disk, which suits work that is checked before use.
+    """
     path = Path(path).resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = _beside(path, f"{os.urandom(4).hex()}.partial")
     try:
         yield draft
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
+        if durable:
+            sync(draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
+def sync(file: Path) -> None:
+    with file.open("rb+") as opened:
+        os.fsync(opened.fileno())
+
+
 def write_manifest(folder: Path, kind: str, manifest: Mapping[str, Any]) -> None:
-    stamped = {**manifest, "kind": kind, "format_version": FORMAT_VERSION}
+    stamped = {**manifest, "kind": kind, "format_version": FORMAT_VERSIONS.get(kind, 1)}
     with replacing(folder / MANIFEST) as draft:
         draft.write_text(json.dumps(stamped, indent=1, ensure_ascii=False) + "\n", "utf-8")
 
@@ -118,11 +127,11 @@ def read_manifest(folder: StrPath, kind: str, *, checksums: bool = True) -> dict
             raise InputError(
                 folder, f"this is a polyseme {manifest['kind']}, not the {kind} needed"
             )
-        if manifest["format_version"] > FORMAT_VERSION:
+        if manifest["format_version"] > (newest := FORMAT_VERSIONS.get(kind, 1)):
             raise InputError(
                 folder,
                 f"saved in format {manifest['format_version']} by a newer polyseme; "
-                f"this one reads up to format {FORMAT_VERSION}, so upgrade it",
+                f"this one reads up to format {newest}, so upgrade it",
             )
         for name, expected in manifest["files"].items():
             verify(folder / name, expected, checksum=checksums)

@@ -34,10 +34,14 @@ def nlp(english):
     return spacy.load(english, exclude=["ner"])
 
 
+def unwrapped(text, **options):
+    return [found.unwrapped for found in paragraphs(text.splitlines(keepends=True), **options)]
+
+
 @pytest.mark.parametrize("width", [21, 40, 72, 100, 150])
 def test_wrapped_prose_is_joined(width):
     lines = f"A title\n\n{textwrap.fill(PROSE, width)}\n \n{textwrap.fill(PROSE, width)}"
-    assert list(paragraphs(lines.splitlines())) == ["A title", PROSE, PROSE]
+    assert unwrapped(lines) == ["A title", PROSE, PROSE]
 
 
 def test_lines_that_are_paragraphs_or_sentences_are_not_joined():
@@ -45,16 +49,21 @@ def test_lines_that_are_paragraphs_or_sentences_are_not_joined():
         ["A title", PROSE, "Another", PROSE],
         ["One.", "Two!", "Three", "Four.", "Five."],
     ):
-        assert list(paragraphs(lines)) == lines
-    assert list(paragraphs(["one", "two"], join=False)) == ["one", "two"]
+        assert unwrapped("\n".join(lines)) == lines
+    assert unwrapped("one\ntwo", join=False) == ["one", "two"]
 
 
 @given(st.lists(st.tuples(st.text("ab .-\n。", max_size=12), st.sampled_from([1, 30, 3000]))))
 def test_paragraphs_are_short_and_lose_no_character(pieces):
     text = "".join(piece * times for piece, times in pieces[:5])
-    found = list(paragraphs(text.splitlines()))
-    assert all(0 < len(paragraph) <= MAX_SENTENCE_TOKENS for paragraph in found)
-    assert "".join("".join(found).split()) == "".join(text.split())
+    lines = text.splitlines(keepends=True)
+    found = list(paragraphs(lines))
+    assert "".join("".join(each.unwrapped for each in found).split()) == "".join(text.split())
+    for each in found:
+        assert 0 < len(each.text) <= MAX_SENTENCE_TOKENS
+        assert text.startswith(each.text, each.start)
+        line, place = each.place(len(each.text) - 1)
+        assert len("".join(lines[: line - 1])) + place == each.start + len(each.text) - 1
 
 
 def test_the_fast_path_annotates_as_spacy_does(nlp, english):

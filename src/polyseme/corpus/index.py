@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from polyseme.corpus.languages import detect_language
 from polyseme.corpus.shard import Shard, StoredShard
 from polyseme.errors import InputError, StrPath
 from polyseme.storage import MANIFEST, read_manifest, verify
@@ -63,6 +64,11 @@ class Index:
         verify(self.path / name, self.manifest["files"][name])
         return pl.read_parquet(self.path / name, glob=False)
 
+    @cached_property
+    def language(self) -> str:
+        """An ISO 639-1 code, such as `en`. Format 1 did not record it."""
+        return self.manifest.get("language") or language_of(self.shards)
+
     def verify(self) -> None:
         """Read every file, and refuse the index if any is not as it was saved."""
         read_manifest(self.path, KIND)
@@ -77,6 +83,15 @@ class Index:
 
 def as_index(index: Index | StrPath) -> Index:
     return index if isinstance(index, Index) else Index.open(index)
+
+
+def language_of(shards: list[Shard]) -> str:
+    """Going by sentences from all over a corpus."""
+    texts: list[str] = []
+    for shard in shards[:: len(shards) // 4 + 1]:
+        starts = shard.sentence_starts[: -1 : len(shard.sentence_starts) // 40 + 1]
+        texts += (passage.text[:200] for passage in shard.passages(starts, starts))
+    return detect_language(" ".join(texts))
 
 
 def _shards(folder: Path, manifest: dict[str, Any]) -> list[Shard]:

@@ -1,8 +1,9 @@
-"""Cuts plain text into the paragraphs that are parsed, whether or not it is hard-wrapped."""
+"""Cuts plain text into paragraphs, whether or not it is hard-wrapped."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from polyseme.corpus.limits import MAX_SENTENCE_TOKENS
 
@@ -11,55 +12,76 @@ _RUN_CHARACTERS = 200_000
 # No more characters than a sentence may have tokens, so that no parse can pass that limit.
 _PARAGRAPH_CHARACTERS = MAX_SENTENCE_TOKENS
 _CLOSED = re.compile(r"""[.!?:…。！？]["'”’»)\]]*$""")
-_BREAKS = (re.compile(r""".*(?:\w{4}[.!?]["'”’»)]* |[。！？])"""), re.compile(r".*[.!?;] |.* "))
+_ENDS = (r"""\w{4}[.!?]["'”’»)]*\s|[。！？]""", r"[.!?;]\s", r"\s")
+_BREAKS = [re.compile(f"(?s:.*)(?:{end})") for end in _ENDS]
+_BROKEN_AT_HYPHEN = re.compile(r"-(?<=[^\W_]-)[ \t]*[\r\n]\s*")
 
 
-def paragraphs(lines: Iterable[str], *, join: bool = True) -> Iterator[str]:
-    """Paragraphs with single spaces. Without `join`, each line is one."""
+class Paragraph(NamedTuple):
+    """A stretch of the input as it stands, with its line breaks."""
+
+    text: str
+    start: int  # characters before it in the input
+    line: int  # where it starts, from 1
+    column: int = 0
+
+    @property
+    def unwrapped(self) -> str:
+        """On one line, with single spaces."""
+        return " ".join(_BROKEN_AT_HYPHEN.sub("-", self.text).replace("\ufeff", "").split())
+
+    def place(self, offset: int) -> tuple[int, int]:
+        """The input's line and column (from 0) of a character of `text`."""
+        breaks = self.text.count("\n", 0, offset)
+        column = offset - self.text.rfind("\n", 0, offset) - 1
+        return self.line + breaks, column if breaks else self.column + column
+
+
+def paragraphs(lines: Iterable[str], *, join: bool = True) -> Iterator[Paragraph]:
+    """The paragraphs of lines that keep their ends. Without `join`, each line is one."""
     for run in _runs(lines):
-        for paragraph in _unwrapped(run) if join else run:
-            yield from _shortened(paragraph)
+        for first, end in pairwise(_edges(run) if join else range(len(run) + 1)):
+            text = "".join(line.text for line in run[first:end])
+            yield from _shortened(run[first]._replace(text=text.rstrip()))
 
 
-def _runs(lines: Iterable[str]) -> Iterator[list[str]]:
+def _runs(lines: Iterable[str]) -> Iterator[list[Paragraph]]:
     """The lines between empty ones. An endless run is cut, at a sentence's end if one comes."""
-    run, size = [], 0
-    for line in lines:
-        if line := " ".join(line.replace("\ufeff", "").split()):
-            run.append(line)
-            size += len(line)
-        long = size > _RUN_CHARACTERS and (_is_closed(line) or size > 2 * _RUN_CHARACTERS)
-        if run and (long or not line):
+    run: list[Paragraph] = []
+    start = 0
+    for number, line in enumerate(lines, 1):
+        if words := line.replace("\ufeff", "").strip():
+            run.append(Paragraph(line, start, number))
+        start += len(line)
+        size = start - run[0].start if run else 0
+        long = size > _RUN_CHARACTERS and (_is_closed(words) or size > 2 * _RUN_CHARACTERS)
+        if run and (long or not words):
             yield run
-            run, size = [], 0
+            run = []
     if run:
         yield run
 
 
-def _unwrapped(run: list[str]) -> Iterator[str]:
+def _edges(run: list[Paragraph]) -> list[int]:
     """Lines are wrapped prose unless some are too wide for that, or most end a sentence."""
-    closed = sum(map(_is_closed, run[:-1]))
-    wrapped = max(map(len, run)) <= _WIDEST_WRAP and (closed < 3 or 3 * closed < 2 * len(run[1:]))
-    parts = [run[0]]
-    for before, line in pairwise(run):
-        if wrapped or (line[0].islower() and not _is_closed(before)):
-            hyphenated = before[-1] == "-" and before[-2:-1].isalnum()
-            parts.append(line if hyphenated else f" {line}")
-        else:
-            yield "".join(parts)
-            parts = [line]
-    yield "".join(parts)
+    lines = [line.unwrapped for line in run]
+    closed, breaks = sum(map(_is_closed, lines[:-1])), len(lines) - 1
+    if max(map(len, lines)) <= _WIDEST_WRAP and (closed < 3 or 3 * closed < 2 * breaks):
+        return [0, len(lines)]
+    pairs = enumerate(pairwise(lines), 1)
+    return [0, *(i for i, (a, b) in pairs if _is_closed(a) or not b[0].islower()), len(lines)]
 
 
-def _shortened(paragraph: str) -> Iterator[str]:
+def _shortened(whole: Paragraph) -> Iterator[Paragraph]:
     start = 0
-    while len(paragraph) - start > _PARAGRAPH_CHARACTERS:
-        limit = start + _PARAGRAPH_CHARACTERS
-        found = (pattern.match(paragraph, start, limit) for pattern in _BREAKS)
-        end = next((match.end() for match in found if match), limit)
-        yield paragraph[start:end].strip()
+    while start < len(whole.text):
+        end = limit = start + _PARAGRAPH_CHARACTERS
+        if limit < len(whole.text):
+            found = (pattern.match(whole.text, start, limit) for pattern in _BREAKS)
+            end = next((match.end() for match in found if match), limit)
+        if text := whole.text[start:end].rstrip():
+            yield Paragraph(text, whole.start + start, *whole.place(start))
         start = end
-    yield paragraph[start:].strip()
 
 
 def _is_closed(line: str) -> bool:

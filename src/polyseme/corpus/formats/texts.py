@@ -26,8 +26,9 @@ def read_paragraphs(file: CorpusFile, options: Options) -> Iterator[tuple[str, s
     """Each paragraph, after the name of the document that it starts, or an empty name."""
     for name, lines in _documents(file, options):
         for paragraph in paragraphs(lines, join=not options.lines):
-            yield name, paragraph
-            name = ""
+            if text := paragraph.unwrapped:
+                yield name, text
+                name = ""
 
 
 def _documents(file: CorpusFile, options: Options) -> Iterator[tuple[str, Iterable[str]]]:
@@ -45,7 +46,7 @@ def _documents(file: CorpusFile, options: Options) -> Iterator[tuple[str, Iterab
             cells = {key.lower(): value for key, value in row.items()}
             names = (tidy(str(cells[key])) for key in _NAME_COLUMNS if cells.get(key) is not None)
             name = next(filter(None, names), f"{file.source}:{number}")
-            yield name, row[options.text_column].replace("\0", " ").splitlines()
+            yield name, row[options.text_column].replace("\0", " ").splitlines(keepends=True)
 
 
 def _fault(row: Mapping[str, Any], column: str) -> str | None:

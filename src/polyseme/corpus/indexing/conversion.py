@@ -22,9 +22,10 @@ from polyseme.corpus.formats.files import RAW_FORMATS, CorpusFile
 from polyseme.corpus.formats.layout import CONVERTED
 from polyseme.corpus.formats.options import Options
 from polyseme.corpus.formats.texts import read_paragraphs
-from polyseme.corpus.indexing.draft import saving_work, task_name
+from polyseme.corpus.indexing.draft import task_name
 from polyseme.corpus.parsing.pipeline import load_parser, parse_texts
 from polyseme.executor import Executor
+from polyseme.storage import replacing
 
 _WHOLE_FILES = {"bnc": convert_bnc, "docbin": convert_docbin}
 # Each takes a core about a second.
@@ -89,7 +90,7 @@ def convert_task(draft: Path, kind: str, pipeline: str, items: list[Item]) -> by
         else:
             pieces = [_WHOLE_FILES[kind](*item) for item in items]
         result = zlib.compress(b"\0".join(pieces), 1)
-        with saving_work(saved) as path:
+        with replacing(saved, durable=False) as path:
             path.write_bytes(result)
     return result
 

@@ -4,7 +4,6 @@ import hashlib
 import io
 import json
 import logging
-import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -22,7 +21,7 @@ from polyseme.corpus.formats.vocabulary import Vocabulary
 from polyseme.corpus.index import KIND
 from polyseme.corpus.indexing.manifest import Facts
 from polyseme.errors import InputError, PolysemeError
-from polyseme.storage import MANIFEST, fingerprint, replacing, verify, write_manifest
+from polyseme.storage import MANIFEST, fingerprint, replacing, sync, verify, write_manifest
 
 logger = logging.getLogger(__name__)
 
@@ -70,27 +69,12 @@ def write_shard(draft: Path, options: Options, block: Block) -> Facts:
     if facts := _finished(draft / "index" / file, receipt):
         return facts | {"resumed": True}
     arrays, facts = encode(read_block(block, options.skip_bad), options.tags)
-    with saving_work(draft / "index" / file) as path:
+    with replacing(draft / "index" / file, durable=False) as path:
         write_arrays(path, arrays)
         facts |= {"file": file, "fingerprint": fingerprint(path)}
-    with saving_work(receipt) as path:
+    with replacing(receipt, durable=False) as path:
         path.write_text(json.dumps(facts))
     return facts
-
-
-@contextmanager
-def saving_work(path: Path) -> Iterator[Path]:
-    """Like `replacing`, but does not wait for the disk: work is checked before it is used again."""
-    path.parent.mkdir(exist_ok=True)
-    partial = path.with_name(f".{os.urandom(8).hex()}.partial")
-    try:
-        yield partial
-        if hasattr(os, "posix_fadvise"):
-            with partial.open("rb") as file:  # starts the write that `commit` will wait for
-                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _finished(shard: Path, receipt: Path) -> Facts | None:
@@ -141,8 +125,7 @@ def commit(draft: Path, output: Path, manifest: Facts) -> None:
     new = draft / "index"
     added = [name for name in manifest["files"] if (new / name).exists()]
     for name in added:
-        with (new / name).open("rb+") as file:
-            os.fsync(file.fileno())
+        sync(new / name)
     if (output / MANIFEST).exists():
         for name in added:
             (output / name).parent.mkdir(exist_ok=True)
