@@ -7,8 +7,9 @@ from pathlib import Path
 from harness import Case, Inputs, peer, polyseme, python
 
 from polyseme.corpus.index import Index
-from polyseme.readings.taggers.choosing import choose_taggers
+from polyseme.readings.mentions.spelling import MentionFinder
 from polyseme.readings.taggers.distilling import sample_by_spelling
+from polyseme.readings.taggers.loading import bundled_tagger
 
 # The plain loop is slow, so it gets few mentions; the fast tagger's start-up needs many to hide it.
 FEW = {"small": 100, "large": 800}
@@ -46,7 +47,9 @@ def prepare(inputs: Inputs) -> tuple[Path, Path, Path]:
     """A few marked mentions, many of them, and their sentences as running text."""
     few, many, text = (inputs.work / name for name in ("few.jsonl", "many.jsonl", "running.txt"))
     if not text.exists():
-        finder = choose_taggers(fast=True).finder
+        finder = MentionFinder(
+            m for own in bundled_tagger(fast=True).dot_types for m in own.members
+        )
         mentions = sample_by_spelling(Index.open(inputs.index), finder, MANY[inputs.size], seed=1)
         lines = [json.dumps(mention._asdict()) + "\n" for mention in mentions]
         few.write_text("".join(lines[: FEW[inputs.size]]))

@@ -15,11 +15,12 @@ from polyseme.evaluation.taggers.scoring import (
 from polyseme.lexicon.dot_types import READINGS, DotType
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.labelled import Item, Labelled
+from polyseme.readings.taggers.members import MemberTagger
 
 L, M, U, OTHER = READINGS
 
 
-class Scripted:
+class Scripted(MemberTagger):
     """Gives 0.7 to the reading that the text names."""
 
     dot_type = DotType("test", ("lamb", "duck"))

@@ -53,11 +53,11 @@ def tag(
     (character offsets, end exclusive), or the noun in [brackets]; it comes back with its own keys.
     """
     from polyseme.cli.tag_output import emit_tagged
-    from polyseme.readings.taggers.choosing import choose_taggers
+    from polyseme.readings.taggers.choosing import choose_tagger
     from polyseme.readings.tagging import tag_files
 
-    taggers = choose_taggers(dot_type, tagger, fast=fast, encoder=encoder)
-    emit_tagged(tag_files(files or ["-"], taggers, layout, encoding), format)
+    chosen = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder)
+    emit_tagged(tag_files(files or ["-"], chosen, layout, encoding), format)
 
 
 @app.command()

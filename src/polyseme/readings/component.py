@@ -3,6 +3,7 @@
 spaCy imports this module whenever it loads any pipeline, so the taggers are imported later.
 """
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -11,13 +12,11 @@ from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
 if TYPE_CHECKING:
-    from polyseme.readings.mentions import Mention
-    from polyseme.readings.taggers.choosing import Taggers, Verdict
-    from polyseme.readings.taggers.interface import Tagger
+    from polyseme.readings.taggers.interface import Tag, Tagger
 
 SPAN_GROUP = "polyseme"
 ATTRIBUTES = ("dot_type", "reading", "reading_name", "reading_probabilities")
-PLACE_LABELS = ("GPE", "LOC")
+NO_NAMES = ("CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME")
 
 
 class ReadingComponent:
@@ -27,8 +26,8 @@ class ReadingComponent:
     `doc.spans["polyseme"]`. A place entity is a mention of `locorg` even if it is on no list.
     """
 
-    def __init__(self, taggers: "Taggers") -> None:
-        self.taggers = taggers
+    def __init__(self, tagger: "Tagger") -> None:
+        self.tagger = tagger
         for kind in (Token, Span):
             for name in ATTRIBUTES:
                 if not kind.has_extension(name):
@@ -38,35 +37,40 @@ class ReadingComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
-        from polyseme.readings.mentions.spelling import in_sentences
-
         for batch in minibatch(docs, batch_size):
-            found: list[tuple[Span, list[Tagger]]] = []
-            mentions: list[Mention] = []
-            for doc in batch:
-                own = self._mentions(doc)
-                doc.spans[SPAN_GROUP] = [span for span, _ in own]
-                mentions += in_sentences(doc.text, [(s.start_char, s.end_char) for s, _ in own])
-                found += own
-            verdicts = self.taggers.judge(mentions, [candidates for _, candidates in found])
-            for (span, _), verdict in zip(found, verdicts, strict=True):
-                _annotate(span, verdict)
+            kept: dict[Doc, list[Span]] = {doc: [] for doc in batch}
+            taken: set[tuple[Doc, int]] = set()
+            for span, tag in self._tags(batch):
+                tokens = {(span.doc, token.i) for token in span}
+                if (tag.dot_type or tag.sense) and tokens.isdisjoint(taken):
+                    taken |= tokens
+                    kept[span.doc].append(span)
+                    _annotate(span, tag)
+            for doc, spans in kept.items():
+                doc.spans[SPAN_GROUP] = sorted(spans)
             yield from batch
 
-    def _mentions(self, doc: Doc) -> list[tuple[Span, list["Tagger"]]]:
-        """Place entities, and members outside them, each with the taggers that may judge it."""
-        from polyseme.readings.taggers.choosing import PLACES
+    def _tags(self, docs: list[Doc]) -> Iterator[tuple[Span, "Tag"]]:
+        """First the entities, and then what the tagger finds by itself."""
+        from polyseme.readings.mentions.spelling import sentence_bounds
+        from polyseme.readings.taggers import interface
 
-        places = [tagger for tagger in self.taggers.taggers if tagger.dot_type.name == PLACES]
-        entities = [entity for entity in doc.ents if places and entity.label_ in PLACE_LABELS]
-        found = [(_without_article(entity), places) for entity in entities]
-        taken = {token.i for entity in entities for token in entity}
-        for start, end in self.taggers.finder.spans(doc.text):
-            span = doc.char_span(start, end, alignment_mode="expand")
-            if taken.isdisjoint(range(span.start, span.end)):
-                taken.update(range(span.start, span.end))
-                found.append((span, self.taggers.candidates(span.text)))
-        return sorted(found, key=lambda item: item[0].start)
+        places, sentences = [], []
+        for doc in docs:
+            text = doc.text
+            names = deque(_without_article(e) for e in doc.ents if e.label_ not in NO_NAMES)
+            for start, end in sentence_bounds(text):
+                spans = []
+                while names and (name := names[0]).start_char < end:
+                    if start <= names.popleft().start_char and name.end_char <= end:
+                        bounds = name.start_char - start, name.end_char - start
+                        spans.append(interface.Span(*bounds, entity=name[0].ent_type_))
+                for own in [spans, None] if spans else [None]:
+                    places.append((doc, start))
+                    sentences.append(interface.Sentence(text[start:end], own))
+        for (doc, at), tags in zip(places, self.tagger.tag(sentences, docs[0].lang_), strict=True):
+            for tag in tags:
+                yield doc.char_span(at + tag.start, at + tag.end, alignment_mode="expand"), tag
 
 
 @Language.factory(
@@ -82,9 +86,9 @@ def make_component(
     fast: bool,
     encoder: str | None,
 ) -> ReadingComponent:
-    from polyseme.readings.taggers.choosing import choose_taggers
+    from polyseme.readings.taggers.choosing import choose_tagger
 
-    return ReadingComponent(choose_taggers(dot_type, tagger, fast=fast, encoder=encoder))
+    return ReadingComponent(choose_tagger(dot_type, tagger, fast=fast, encoder=encoder))
 
 
 def _without_article(entity: Span) -> Span:
@@ -94,10 +98,8 @@ def _without_article(entity: Span) -> Span:
     return entity.doc[start:end]
 
 
-def _annotate(span: Span, verdict: "Verdict") -> None:
-    dot_type, reading = verdict.dot_type, verdict.reading
-    name = dot_type.name_of(reading) if dot_type else reading
-    values = (dot_type and dot_type.name, reading, name, verdict.probabilities)
+def _annotate(span: Span, tag: "Tag") -> None:
+    values = (tag.dot_type and tag.dot_type.name, tag.reading, tag.reading_name, tag.probabilities)
     nearby = span.doc[max(span.start - 1, 0) : span.end + 1].ents if span[0].ent_type else []
     entities = [e for e in nearby if _without_article(e).text == span.text and e.start < span.end]
     for target in (span, *span, *(entity for entity in entities if entity.end > span.start)):

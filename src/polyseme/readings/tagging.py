@@ -2,8 +2,10 @@
 
 import io
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +19,17 @@ from polyseme.readings.mentions.rows import (
     open_input,
     shown_name,
 )
-from polyseme.readings.taggers.choosing import Taggers, Verdict, choose_taggers
-from polyseme.readings.taggers.interface import MENTIONS_AT_ONCE, Tagger
+from polyseme.readings.mentions.spelling import passages, sentence_bounds
+from polyseme.readings.taggers.choosing import choose_tagger
+from polyseme.readings.taggers.interface import Sentence, Span, Tag, Tagger
 from polyseme.tables import Row, Table, read_table
 
 VERDICT_COLUMNS = ("noun", "dot_type", "reading", "reading_name", "probabilities")
+SENTENCES_AT_ONCE = 4096
 CHARACTERS_AT_ONCE = 20_000_000
 
 Marked = Mention | tuple[str, int, int] | Mapping[str, Any] | str
-Pending = tuple[Row, Mention]
+Pending = tuple[Sentence, Callable[[Mention], Row]]  # with what gives a mention its own keys
 
 
 def tag(
@@ -46,22 +50,22 @@ def tag(
     Without `dot_type` or `tagger`, the noun decides among the built-in dot types. `fast` uses the
     small bundled model, which needs no PyTorch and no download.
     """
-    taggers = choose_taggers(dot_type, tagger, fast=fast, encoder=encoder)
+    tagger = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder)
     if isinstance(text, str):
-        pending, own = _found(io.StringIO(text, newline=""), taggers), ["line", "start", "end"]
+        pending, own = _found(io.StringIO(text, newline=""), {}), ["line", "start", "end"]
     else:
         pending, own = (_given(row, number) for number, row in enumerate(text)), []
-    rows = [row for chunk in _tagged(pending, taggers, MENTIONS_AT_ONCE) for row, _ in chunk]
+    rows = [row for chunk in _tagged(pending, tagger, SENTENCES_AT_ONCE) for row, _ in chunk]
     keys = dict.fromkeys(own + [key for row in rows for key in row if key not in VERDICT_COLUMNS])
     return Table([*keys, *VERDICT_COLUMNS], rows)
 
 
 def tag_files(
     paths: Sequence[StrPath],
-    taggers: Taggers,
+    tagger: Tagger,
     layout: Layout | None = None,
     encoding: str = "utf-8",
-) -> Iterator[list[Pending]]:
+) -> Iterator[list[tuple[Row, Mention]]]:
     """Stream the files' tagged rows, each with its mention, a few at first and then thousands.
 
     The path "-" is standard input.
@@ -69,22 +73,20 @@ def tag_files(
     for path in paths:
         if str(path) != "-" and (Path(path).is_dir() or not Path(path).exists()):
             raise InputError(path, "there is no file of this name")
-    pending = (item for path in paths for item in _in_file(path, taggers, layout, encoding))
+    pending = (item for path in paths for item in _in_file(path, layout, encoding))
     typed = "-" in map(str, paths) and sys.stdin.isatty()
-    return _tagged(pending, taggers, 1, growth=1 if typed else 8)
+    return _tagged(pending, tagger, 1, growth=1 if typed else 8)
 
 
-def _in_file(
-    path: StrPath, taggers: Taggers, layout: Layout | None, encoding: str
-) -> Iterator[Pending]:
+def _in_file(path: StrPath, layout: Layout | None, encoding: str) -> Iterator[Pending]:
     layout, lines = open_input(path, layout, encoding)
     if layout == "text":
-        return (({"file": str(path)} | row, mention) for row, mention in _found(lines, taggers))
+        return _found(lines, {"file": str(path)})
     if layout == "jsonl":
         rows = json_rows(shown_name(path), lines)
     else:
         rows = read_table(path, ["text"], aliases=COLUMN_ALIASES, encoding=encoding)
-    return ((marked.row, marked.mention) for marked in marked_rows(shown_name(path), rows))
+    return (_marked(marked.row, marked.mention) for marked in marked_rows(shown_name(path), rows))
 
 
 def _given(marked: Marked, number: int) -> Pending:
@@ -95,47 +97,60 @@ def _given(marked: Marked, number: int) -> Pending:
     else:
         row = dict(zip(Mention._fields, marked, strict=False))
     try:
-        return row, mention_in(row)
+        return _marked(row, mention_in(row))
     except PolysemeError as error:
         raise PolysemeError(f"Mention {number}, counting from 0: {error}") from None
 
 
-def _found(lines: Iterable[str], taggers: Taggers) -> Iterator[Pending]:
-    for mention, start, line in taggers.finder.in_lines(lines):
-        end = start + mention.end - mention.start
-        yield {"line": line, "start": start, "end": end, "sentence": mention.bracketed()}, mention
+def _marked(row: Row, mention: Mention) -> Pending:
+    return Sentence(mention.text, [Span(mention.start, mention.end)]), lambda _: row
+
+
+def _found(lines: Iterable[str], keys: Row) -> Iterator[Pending]:
+    def place(offset: int, line: int, ends: list[int], first: int, mention: Mention) -> Row:
+        start, end = first + mention.start, first + mention.end
+        found = {"line": line + bisect_right(ends, start), "start": offset + start}
+        return keys | found | {"end": offset + end, "sentence": mention.bracketed()}
+
+    offset, line = 0, 1
+    for passage in passages(lines):
+        text, ends = "".join(passage), list(accumulate(map(len, passage)))
+        for start, end in sentence_bounds(text):
+            yield Sentence(text[start:end]), partial(place, offset, line, ends, start)
+        offset, line = offset + len(text), line + len(passage)
 
 
 def _tagged(
-    pending: Iterator[Pending], taggers: Taggers, size: int, growth: int = 1
-) -> Iterator[list[Pending]]:
+    pending: Iterator[Pending], tagger: Tagger, size: int, growth: int = 1
+) -> Iterator[list[tuple[Row, Mention]]]:
     while chunk := _take(pending, size):
-        verdicts = taggers.judge([mention for _, mention in chunk])
+        tags = tagger.tag([sentence for sentence, _ in chunk])
         yield [
-            (_with_verdict(row, mention, verdict), mention)
-            for (row, mention), verdict in zip(chunk, verdicts, strict=True)
+            (_with_verdict(keys_of(mention), mention, tag), mention)
+            for (sentence, keys_of), own in zip(chunk, tags, strict=True)
+            for tag in own
+            for mention in [Mention(sentence.text, tag.start, tag.end)]
         ]
-        size = min(size * growth, MENTIONS_AT_ONCE)
+        size = min(size * growth, SENTENCES_AT_ONCE)
 
 
 def _take(pending: Iterator[Pending], size: int) -> list[Pending]:
     chunk, characters = [], 0
     for item in islice(pending, size):
         chunk.append(item)
-        characters += len(item[1].text)
+        characters += len(item[0].text)
         if characters > CHARACTERS_AT_ONCE:
             break
     return chunk
 
 
-def _with_verdict(row: Row, mention: Mention, verdict: Verdict) -> Row:
-    dot_type, reading = verdict.dot_type, verdict.reading
+def _with_verdict(row: Row, mention: Mention, tag: Tag) -> Row:
     result = {
         "noun": mention.noun,
-        "dot_type": dot_type and dot_type.name,
-        "reading": reading,
-        "reading_name": dot_type.name_of(reading) if dot_type else reading,
-        "probabilities": {name: round(p, 5) for name, p in verdict.probabilities.items()},
+        "dot_type": tag.dot_type and tag.dot_type.name,
+        "reading": tag.reading,
+        "reading_name": tag.reading_name,
+        "probabilities": {name: round(p, 5) for name, p in tag.probabilities.items()},
     }
     # The user's own `reading` is often a label that took work, so it is moved and not replaced.
     for key in VERDICT_COLUMNS:

@@ -1,8 +1,9 @@
 """Scoring a tagger against labelled mentions."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -15,8 +16,8 @@ from polyseme.evaluation.gold import labelled_files, read_any_labelled
 from polyseme.evaluation.significance import bootstrap_interval, mean_interval
 from polyseme.lexicon.dot_types import LITERAL, METONYMIC, READINGS, UNDERSPECIFIED
 from polyseme.readings.mentions.labelled import Labelled
-from polyseme.readings.taggers.choosing import Taggers, choose_taggers
-from polyseme.readings.taggers.interface import Tagger
+from polyseme.readings.taggers.choosing import choose_tagger
+from polyseme.readings.taggers.interface import Sentence, Span, Tagger
 from polyseme.tables import Row, Table, tidy
 
 log = logging.getLogger(__name__)
@@ -78,7 +79,10 @@ def evaluate_tagger(
     """
     results: list[Row] = []
     with_expert = []
-    for name, outcomes in _tagged_sets(gold, rows, dot_type, tagger, fast, encoder):
+    choose = partial(choose_tagger, tagger=tagger, fast=fast, encoder=encoder)
+    for name, outcomes in _tagged_sets(
+        gold, rows, choose(dot_type), None if dot_type or tagger else choose
+    ):
         results += _set_rows(name, outcomes, seed)
         if outcomes.expert[0]:
             with_expert.append(outcomes)
@@ -101,7 +105,10 @@ def threshold_losses(
     For each labelled file and threshold: the part of each reading's mentions that is dropped.
     """
     results = []
-    for name, outcomes in _tagged_sets(gold, rows, dot_type, tagger, fast, encoder):
+    choose = partial(choose_tagger, tagger=tagger, fast=fast, encoder=encoder)
+    for name, outcomes in _tagged_sets(
+        gold, rows, choose(dot_type), None if dot_type or tagger else choose
+    ):
         for threshold in THRESHOLDS:
             row: Row = {"set": name, "threshold": threshold}
             for reading in (LITERAL, UNDERSPECIFIED, METONYMIC):
@@ -112,24 +119,16 @@ def threshold_losses(
 
 
 def _tagged_sets(
-    gold: Gold,
-    rows: Rows,
-    dot_type: str | None,
-    tagger: Tagger | StrPath | None,
-    fast: bool,
-    encoder: str | None,
+    gold: Gold, rows: Rows, chosen: Tagger, for_type: Callable[[str], Tagger] | None
 ) -> Iterator[tuple[str, _Outcomes]]:
     """Unless the user chooses the tagger, a published set gets the one for its own dot type."""
-    chosen = choose_taggers(dot_type, tagger, fast=fast, encoder=encoder)
     sets = list(_sets(gold, rows))
     if not sets:
         raise PolysemeError("Name at least one labelled file, or a folder of them.")
     for data in sets:
         log.info("Tagging the %d mentions of %s.", len(data.items), data.source)
-        taggers = chosen
-        if data.dot_type and not dot_type and tagger is None:
-            taggers = choose_taggers(data.dot_type.name, fast=fast, encoder=encoder)
-        yield "/".join(Path(data.source).parts[-2:]), _outcomes(data, taggers)
+        tagger = for_type(data.dot_type.name) if data.dot_type and for_type else chosen
+        yield "/".join(Path(data.source).parts[-2:]), _outcomes(data, tagger)
 
 
 def _sets(gold: Gold, rows: Rows) -> Iterator[Labelled]:
@@ -142,10 +141,11 @@ def _sets(gold: Gold, rows: Rows) -> Iterator[Labelled]:
         yield from (replace(data, items=data.items[kept]) for data in found)
 
 
-def _outcomes(data: Labelled, taggers: Taggers) -> _Outcomes:
-    valid = dict.fromkeys([*READINGS, *taggers.taggers[0].readings])
+def _outcomes(data: Labelled, tagger: Tagger) -> _Outcomes:
+    valid = dict.fromkeys([*READINGS, *tagger.readings])
     columns = []
-    for item, verdict in zip(data.items, taggers.judge(data.mentions), strict=True):
+    sentences = [Sentence(i.mention.text, [Span(*i.mention[1:], i.lemma)]) for i in data.items]
+    for item, (verdict,) in zip(data.items, tagger.tag(sentences), strict=True):
         noun = item.mention.noun
         if verdict.dot_type is None and tidy(item.label).casefold() not in valid:
             cause = f"{noun!r} is in no built-in dot type; give --type or --tagger"
@@ -157,9 +157,8 @@ def _outcomes(data: Labelled, taggers: Taggers) -> _Outcomes:
             chances[METONYMIC] = chances.get(METONYMIC, 0) + chances.pop(UNDERSPECIFIED)
             reading = METONYMIC if reading == UNDERSPECIFIED else reading
         error = sum(p**2 for p in chances.values()) - 2 * chances.get(truth, 0) + 1
-        lemma = item.lemma or next(iter(taggers.finder.members(noun)), tidy(noun))
         expert = item.expert or ""
-        columns.append((lemma, truth, expert, reading, chances[reading], error, *own))
+        columns.append((verdict.lemma, truth, expert, reading, chances[reading], error, *own))
     return _Outcomes(*map(np.array, zip(*columns, strict=True)))
 
 

@@ -18,7 +18,7 @@ from polyseme.readings.induction.random_indexing import RandomIndexing
 from polyseme.readings.induction.representation import Representation
 from polyseme.readings.induction.vectors import cosines
 from polyseme.readings.mentions import Mention
-from polyseme.readings.taggers.interface import softmax
+from polyseme.readings.taggers.members import MemberTagger, softmax
 from polyseme.space.weighting import log_likelihood
 from polyseme.storage import read_manifest, saving
 from polyseme.tables import Row, Table, tidy
@@ -33,7 +33,7 @@ _SHORTEST_TYPICAL = 40  # characters; headings and table cells are close to anyt
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class InducedTagger:
+class InducedTagger(MemberTagger):
     """The senses that `induce` found. `rename` and `merge` give a new tagger.
 
     Each row of `centres` is a cluster, and `names` gives its sense. Merged clusters keep their

@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from polyseme.readings.mentions import Mention
@@ -100,7 +100,7 @@ class MentionFinder:
     def in_lines(self, lines: Iterable[str]) -> Iterator[Found]:
         """The mentions in a text that is given line by line, each with its sentence."""
         offset, line = 0, 1
-        for passage in _passages(lines):
+        for passage in passages(lines):
             text = "".join(passage)
             if spans := list(self.spans(text)):
                 line_starts = list(accumulate(map(len, passage)))
@@ -120,6 +120,14 @@ class MentionFinder:
         return None
 
 
+def sentence_bounds(text: str) -> Iterator[tuple[int, int]]:
+    """Where each sentence stands, so that the rest of the text cannot sway its mentions."""
+    breaks = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
+    for start, end in pairwise(breaks):
+        if sentence := text[start:end].lstrip():
+            yield end - len(sentence), end - len(sentence) + len(sentence.rstrip())
+
+
 def in_sentences(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Mention]:
     """Each span as a mention within its sentence, so that the rest of the text cannot sway it."""
     breaks = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
@@ -129,7 +137,7 @@ def in_sentences(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Mentio
         yield Mention.between(text[left:start].lstrip(), text[start:end], text[end:right].rstrip())
 
 
-def _passages(lines: Iterable[str]) -> Iterator[list[str]]:
+def passages(lines: Iterable[str]) -> Iterator[list[str]]:
     """Lines, joined where one was wrapped in the middle of a sentence."""
     passage: list[str] = []
     for line in lines:

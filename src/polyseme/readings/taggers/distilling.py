@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from os import PathLike
 
 import numpy as np
 import polars as pl
@@ -17,10 +16,11 @@ from polyseme.encoders.huggingface import load_encoder
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.spelling import MentionFinder
+from polyseme.readings.taggers.choosing import as_tagger
 from polyseme.readings.taggers.fast import FastTagger
-from polyseme.readings.taggers.interface import Tagger, softmax
-from polyseme.readings.taggers.loading import bundled_words, load_tagger
-from polyseme.readings.taggers.neural import NeuralTagger
+from polyseme.readings.taggers.interface import Tagger, tag_mentions
+from polyseme.readings.taggers.loading import bundled_words
+from polyseme.readings.taggers.members import softmax
 from polyseme.readings.taggers.surface import VECTOR_SCALE, WordVectors, look_up, numbered, surface
 
 log = logging.getLogger(__name__)
@@ -46,22 +46,26 @@ def distill(
 
     The word vectors come from the teacher's encoder. If it has none, they are the bundled ones.
     """
-    teacher = load_tagger(teacher) if isinstance(teacher, str | PathLike) else teacher
-    index = as_index(index)
-    sample = sample_by_spelling(index, MentionFinder(teacher.dot_type.members), mentions, seed)
+    teacher, index = as_tagger(teacher), as_index(index)
+    if len(teacher.dot_types) != 1:
+        raise PolysemeError("A fast tagger learns one dot type, so its teacher must have only one.")
+    (dot_type,) = teacher.dot_types
+    sample = sample_by_spelling(index, MentionFinder(dot_type.members), mentions, seed)
     if len(sample) < MIN_MENTIONS:
         raise PolysemeError(
-            f"The index has {len(sample)} mentions of {teacher.dot_type.name}, "
+            f"The index has {len(sample)} mentions of {dot_type.name}, "
             f"and at least {MIN_MENTIONS} are needed."
         )
-    log.info("Tagging %d mentions of %s to learn from.", len(sample), teacher.dot_type.name)
+    log.info("Tagging %d mentions of %s to learn from.", len(sample), dot_type.name)
     lessons = [*sample, *list(examples) * EXAMPLE_WEIGHT]
-    if words is None and isinstance(teacher, NeuralTagger):
-        words = word_vectors(index, teacher.encoding.encoder)
-    words = words or bundled_words()
-    names, weights = _fit(lessons, teacher.probabilities(lessons), words)
+    words = words or (word_vectors(index, teacher.encoder) if teacher.encoder else bundled_words())
+    tags = tag_mentions(teacher, lessons)
+    targets = np.array([[tag.probabilities[name] for name in teacher.readings] for tag in tags])
+    names, weights = _fit(lessons, targets, words)
     training = {"mentions": len(sample), "sources": index.sources, "seed": seed}
-    return FastTagger(teacher.dot_type, names, words, weights, training, teacher.readings)
+    return FastTagger(
+        dot_type, names, words, weights, training, teacher.readings, teacher.languages
+    )
 
 
 def sample_by_spelling(index: Index, finder: MentionFinder, size: int, seed: int) -> list[Mention]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from polyseme.errors import StrPath
 from polyseme.lexicon.dot_types import READINGS, DotType
 from polyseme.readings.mentions import Mention
-from polyseme.readings.taggers.interface import describe, described, in_batches, softmax
+from polyseme.readings.taggers.members import MemberTagger, describe, described, softmax
 from polyseme.readings.taggers.surface import (
     WordVectors,
     below_zeros,
@@ -28,7 +28,7 @@ WORDS_FILE = "words.npz"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FastTagger:
+class FastTagger(MemberTagger):
     """What `distill` gives.
 
     `weights` has a column for each reading. Its rows are for the `features`, then for the pooled
@@ -41,6 +41,8 @@ class FastTagger:
     weights: NDArray[np.float16]
     training: Mapping[str, Any]
     readings: tuple[str, ...] = READINGS
+    languages: tuple[str, ...] = ()
+    fast = True
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -52,9 +54,8 @@ class FastTagger:
 
     def probabilities(self, mentions: Sequence[Mention]) -> NDArray[np.float64]:
         """Shape (mentions, readings)."""
-        return in_batches(self._probabilities, mentions, len(self.readings))
-
-    def _probabilities(self, mentions: Sequence[Mention]) -> NDArray[np.float64]:
+        if not mentions:
+            return np.empty((0, len(self.readings)))
         surfaces = list(map(surface, mentions))
         rows = look_up(self._rows, [seen.features for seen in surfaces])
         slopes, bias = self._table[len(self.features) + 1 : -1], self._table[-1]
@@ -64,12 +65,8 @@ class FastTagger:
 
     def save(self, folder: StrPath, *, overwrite: bool = False, words: bool = True) -> None:
         """Without `words` the word vectors are left out, as the bundled taggers share theirs."""
-        manifest = {
-            "method": "fast",
-            "dot_type": describe(self.dot_type),
-            "readings": self.readings,
-            "training": self.training,
-        }
+        own = {"method": "fast", "readings": self.readings, "training": self.training}
+        manifest = describe(self) | own
         with saving(folder, "tagger", manifest, overwrite=overwrite) as draft:
             features = packed(self.features)
             np.savez_compressed(draft / "model.npz", features=features, weights=self.weights)
@@ -81,7 +78,8 @@ class FastTagger:
         with np.load(folder / "model.npz") as arrays:
             features, weights = unpacked(arrays["features"]), arrays["weights"]
         dot_type, readings = described(manifest["dot_type"]), tuple(manifest["readings"])
-        return cls(dot_type, features, words, weights, manifest["training"], readings)
+        languages = tuple(manifest.get("languages", ()))
+        return cls(dot_type, features, words, weights, manifest["training"], readings, languages)
 
     def __repr__(self) -> str:
         return f"<FastTagger for {self.dot_type.name} with {len(self.features):,} features>"

@@ -1,52 +1,95 @@
-"""What every tagger offers, whether it was trained on examples or induced from a corpus."""
+"""What every tagger offers: sentences in, labelled spans out."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
+from polyseme.errors import PolysemeError
 from polyseme.lexicon.dot_types import DotType
 from polyseme.readings.mentions import Mention
 
-MENTIONS_AT_ONCE = 4096
+
+class Span(NamedTuple):
+    """Characters of a sentence, with the lemma and spaCy's entity label where they are known."""
+
+    start: int
+    end: int
+    lemma: str | None = None
+    entity: str | None = None
 
 
-class Tagger(Protocol):
-    """Gives the readings of one dot type's mentions."""
+class Sentence(NamedTuple):
+    """Without `spans`, the tagger finds its own mentions."""
+
+    text: str
+    spans: Sequence[Span] | None = None
+
+
+class Sense(NamedTuple):
+    """`meta_sense` is a code such as `fod`, `supersense` a name such as `food`.
+
+    `unaided_supersense` is the one that the tagger gives with the wordnet withheld.
+    """
+
+    meta_sense: str
+    probability: float
+    supersense: str
+    synset: str | None = None
+    gloss: str | None = None
+    unaided_supersense: str | None = None
+
+
+class Tag(NamedTuple):
+    """What was made of a span. `probabilities` are by reading; `dot_type` is None if none fits."""
+
+    start: int
+    end: int
+    lemma: str
+    dot_type: DotType | None
+    probabilities: dict[str, float]
+    sense: Sense | None = None
 
     @property
-    def dot_type(self) -> DotType: ...
+    def reading(self) -> str:
+        return max(self.probabilities, key=self.probabilities.__getitem__)
 
     @property
-    def readings(self) -> tuple[str, ...]:
-        """The names of the columns of `probabilities`."""
-
-    def probabilities(self, mentions: Sequence[Mention]) -> NDArray[np.floating]:
-        """Shape (mentions, readings). Each row sums to 1 and depends on its mention alone."""
+    def reading_name(self) -> str:
+        return self.dot_type.name_of(self.reading) if self.dot_type else self.reading
 
 
-def in_batches(
-    probabilities: Callable[[Sequence[Mention]], NDArray[np.float64]],
-    mentions: Sequence[Mention],
-    readings: int,
-) -> NDArray[np.float64]:
-    """Keeps the vectors of only so many mentions in memory."""
-    starts = range(0, len(mentions), MENTIONS_AT_ONCE)
-    parts = [probabilities(mentions[start : start + MENTIONS_AT_ONCE]) for start in starts]
-    return np.vstack([np.empty((0, readings)), *parts])
+class Tagger(ABC):
+    """Finds mentions and gives their readings.
+
+    `languages` are codes such as `en`; a tagger that records none takes any text. `readings` are
+    the keys of its tags' probabilities. A `fast` one runs no neural network.
+    """
+
+    dot_types: tuple[DotType, ...]
+    readings: tuple[str, ...]
+    languages: tuple[str, ...] = ()
+    fast = False
+
+    @abstractmethod
+    def tag(self, sentences: Sequence[Sentence], language: str | None = None) -> list[list[Tag]]:
+        """Each sentence's tags in order: one for each span, if it has spans."""
+
+    def dot_types_of(self, noun: str) -> list[DotType]:
+        """The dot types that a mention of this noun can be given."""
+        return list(self.dot_types)
+
+    @property
+    def encoder(self) -> str | None:
+        """The name or folder of the Hugging Face encoder that it needs, if any."""
+        return None
+
+    def with_encoder(self, encoder: str) -> Self:
+        """The same tagger, reading its Hugging Face encoder from another place."""
+        raise PolysemeError("--encoder applies only to taggers that use a Hugging Face encoder.")
 
 
-def softmax(scores: NDArray[np.floating]) -> NDArray[np.float64]:
-    odds = np.exp(scores.astype(np.float64) - scores.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
-
-
-def describe(dot_type: DotType) -> dict[str, Any]:
-    """A dot type as a manifest states it: without the examples, which may be private."""
-    names = {key: getattr(dot_type, key) for key in ("name", "literal", "metonymic")}
-    return {**names, "members": list(dot_type.members)}
-
-
-def described(fields: Mapping[str, Any]) -> DotType:
-    return DotType(fields["name"], tuple(fields["members"]), fields["literal"], fields["metonymic"])
+def tag_mentions(
+    tagger: Tagger, mentions: Iterable[Mention], language: str | None = None
+) -> list[Tag]:
+    sentences = [Sentence(text, [Span(start, end)]) for text, start, end in mentions]
+    return [tag for (tag,) in tagger.tag(sentences, language)]

@@ -1,11 +1,14 @@
 """Opening a saved tagger of any kind, the bundled ones included."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from polyseme.errors import InputError, StrPath
+from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.lexicon.dot_types import built_in_names
 from polyseme.readings.taggers.fast import WORDS_FILE, FastTagger
 from polyseme.readings.taggers.interface import Tagger
+from polyseme.readings.taggers.members import MemberTagger, MemberTaggers
 from polyseme.readings.taggers.neural import NeuralTagger
 from polyseme.readings.taggers.surface import WordVectors
 from polyseme.storage import BUNDLED, MANIFEST, read_manifest
@@ -13,7 +16,7 @@ from polyseme.storage import BUNDLED, MANIFEST, read_manifest
 BUNDLED_WORDS = BUNDLED / "taggers" / "fast" / WORDS_FILE
 
 
-def load_tagger(folder: StrPath) -> Tagger:
+def load_tagger(folder: StrPath) -> MemberTagger:
     """Open a folder made by `polyseme train`, `distill` or `induce`."""
     folder, manifest = Path(folder), read_manifest(folder, "tagger")
     method = manifest.get("method")
@@ -43,5 +46,23 @@ def bundled_words() -> WordVectors:
 
 
 @cache
-def bundled_tagger(name: str, fast: bool) -> Tagger:
-    return load_tagger(bundled_folder(name, fast))
+def bundled_tagger(dot_type: str | None = None, fast: bool = False) -> Tagger:
+    """The tagger that `tag` uses by default, or the `fast` one; for all dot types or for one.
+
+    >>> bundled_tagger("animeat", fast=True).languages
+    ('en',)
+    """
+    names = built_in_names()
+    if dot_type is None:
+        return MemberTaggers([_bundled(name, fast) for name in names])
+    if str(dot_type).lower() not in names:
+        raise PolysemeError(
+            f"{dot_type!r} is not a built-in dot type; choose from {', '.join(names)}. "
+            "For your own, use `polyseme train` and then --tagger."
+        )
+    return _bundled(dot_type.lower(), fast)
+
+
+@cache
+def _bundled(name: str, fast: bool) -> MemberTagger:
+    return replace(load_tagger(bundled_folder(name, fast)), languages=("en",))  # type: ignore[type-var]

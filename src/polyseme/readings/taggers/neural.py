@@ -1,24 +1,25 @@
 """The accurate tagger: a linear layer on a frozen encoder's vectors for the mention."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.encoders.huggingface import View, load_encoder
+from polyseme.encoders.huggingface import DEFAULT_ENCODER, View, load_encoder
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.lexicon.dot_types import DotType
 from polyseme.readings.mentions import Mention
-from polyseme.readings.taggers.interface import describe, described, in_batches, softmax
+from polyseme.readings.taggers.members import MemberTagger, describe, described, softmax
 from polyseme.storage import saving
 from polyseme.tables import Table
 
 
 class Encoding(NamedTuple):
-    """How mentions become vectors. Taggers that have the same one can share the work."""
+    """How mentions become vectors."""
 
     encoder: str
     views: tuple[View, ...]
@@ -29,7 +30,7 @@ class Encoding(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class NeuralTagger:
+class NeuralTagger(MemberTagger):
     """What `train` gives.
 
     `weights` has the bias as its last row. `columns` names the reading of each of its columns, and
@@ -41,18 +42,15 @@ class NeuralTagger:
     weights: NDArray[np.float32]
     training: Mapping[str, Any]
     columns: tuple[str, ...]
+    languages: tuple[str, ...] = ()
 
-    @property
-    def readings(self) -> tuple[str, ...]:
+    @cached_property
+    def readings(self) -> tuple[str, ...]:  # type: ignore[override]
         return tuple(dict.fromkeys(self.columns))
 
     def probabilities(self, mentions: Sequence[Mention]) -> NDArray[np.float64]:
         """Shape (mentions, readings)."""
-        return in_batches(
-            lambda batch: self.classify(self.encoding.vectors(batch)), mentions, len(self.readings)
-        )
-
-    def classify(self, vectors: NDArray[np.float32]) -> NDArray[np.float64]:
+        vectors = self.encoding.vectors(mentions)
         if vectors.shape[1] != len(self.weights) - 1:
             raise PolysemeError(
                 f"The {self.dot_type.name} tagger was not trained on {self.encoding.encoder}: "
@@ -60,6 +58,13 @@ class NeuralTagger:
             )
         scores = vectors @ self.weights[:-1].astype(np.float64) + self.weights[-1]
         return softmax(scores) @ (np.array(self.columns)[:, None] == np.array(self.readings))
+
+    @property
+    def encoder(self) -> str:
+        return self.encoding.encoder
+
+    def with_encoder(self, encoder: str) -> Self:
+        return replace(self, encoding=self.encoding._replace(encoder=encoder))
 
     def summary(self) -> Table:
         """One row: what it was trained on, and its held-out accuracy if that was measured."""
@@ -74,7 +79,7 @@ class NeuralTagger:
     def save(self, folder: StrPath, *, overwrite: bool = False) -> None:
         manifest = {
             "method": "neural",
-            "dot_type": describe(self.dot_type),
+            **describe(self),
             "columns": self.columns,
             "encoder": self.encoding.encoder,
             "views": [asdict(view) for view in self.encoding.views],
@@ -92,6 +97,7 @@ class NeuralTagger:
             np.load(folder / "weights.npy"),
             manifest["training"],
             tuple(manifest["columns"]),
+            tuple(manifest.get("languages", ["en"] * (manifest["encoder"] == DEFAULT_ENCODER))),
         )
 
     def __repr__(self) -> str:

@@ -31,7 +31,7 @@ from polyseme.lexicon.dot_types import (
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.labelled import Labelled, read_labelled
 from polyseme.readings.mentions.spelling import spellings
-from polyseme.readings.taggers.interface import softmax
+from polyseme.readings.taggers.members import softmax
 from polyseme.readings.taggers.neural import Encoding, NeuralTagger
 from polyseme.tables import tidy
 

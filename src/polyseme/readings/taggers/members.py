@@ -1,0 +1,130 @@
+"""Taggers that know their dot type by a list of member nouns, alone and together."""
+
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polyseme.lexicon.dot_types import OTHER, READINGS, DotType
+from polyseme.readings.mentions import Mention
+from polyseme.readings.mentions.spelling import MentionFinder
+from polyseme.readings.taggers.interface import Sentence, Span, Tag, Tagger
+from polyseme.tables import tidy
+
+PLACES = "locorg"
+PLACE_ENTITIES = ("GPE", "LOC")
+MENTIONS_AT_ONCE = 4096
+CONTEXT_CHARACTERS = 600
+
+
+class MemberTagger(Tagger):
+    """One dot type. It finds its members by their spelling, and judges any span it is given."""
+
+    dot_type: DotType
+
+    @abstractmethod
+    def probabilities(self, mentions: Sequence[Mention]) -> NDArray[np.floating]:
+        """Shape (mentions, readings). Each row sums to 1 and depends on its mention alone."""
+
+    @cached_property
+    def dot_types(self) -> tuple[DotType, ...]:  # type: ignore[override]
+        return (self.dot_type,)
+
+    @cached_property
+    def _alone(self) -> "MemberTaggers":
+        return MemberTaggers([self])
+
+    def tag(self, sentences: Sequence[Sentence], language: str | None = None) -> list[list[Tag]]:
+        return self._alone.tag(sentences, language)
+
+
+class MemberTaggers(Tagger):
+    """Several as one. A noun of several dot types gets the one where it is least likely `other`."""
+
+    def __init__(self, taggers: Sequence[MemberTagger]) -> None:
+        self.taggers = tuple(taggers)
+        self.dot_types = tuple(tagger.dot_type for tagger in taggers)
+        first = taggers[0]
+        self.readings, self.languages, self.fast = first.readings, first.languages, first.fast
+        self._places = [tagger for tagger in taggers if tagger.dot_type.name == PLACES]
+        self._owners: dict[str, list[MemberTagger]] = defaultdict(list)
+        for tagger in taggers:
+            for member in tagger.dot_type.members:
+                self._owners[member].append(tagger)
+        self.finder = MentionFinder(self._owners)
+
+    def tag(self, sentences: Sequence[Sentence], language: str | None = None) -> list[list[Tag]]:
+        spans = [
+            [Span(*found) for found in self.finder.spans(text)] if given is None else given
+            for text, given in sentences
+        ]
+        marked = ((s.text, span) for s, own in zip(sentences, spans, strict=True) for span in own)
+        tags: list[Tag] = []
+        while batch := list(islice(marked, MENTIONS_AT_ONCE)):
+            tags += self._judged(batch)
+        in_order = iter(tags)
+        return [list(islice(in_order, len(own))) for own in spans]
+
+    def dot_types_of(self, noun: str) -> list[DotType]:
+        return [tagger.dot_type for tagger in self.candidates(noun)]
+
+    @property
+    def encoder(self) -> str | None:
+        return self.taggers[0].encoder
+
+    def with_encoder(self, encoder: str) -> Self:
+        return type(self)([tagger.with_encoder(encoder) for tagger in self.taggers])
+
+    def candidates(self, noun: str, entity: str | None = None) -> list[MemberTagger]:
+        """The taggers for a noun. A name that is on no list is tried as a place."""
+        if entity:
+            return self._places if entity in PLACE_ENTITIES else []
+        if len(self.taggers) == 1:
+            return list(self.taggers)
+        words = noun.split() or [noun]
+        for form in (noun, words[-1], noun.title(), noun.upper()):
+            if members := self.finder.members(form):
+                return list(dict.fromkeys(t for m in members for t in self._owners[m]))
+        return self._places if words[-1][:1].isupper() else []
+
+    def _judged(self, marked: list[tuple[str, Span]]) -> list[Tag]:
+        rows_of, tags = defaultdict(list), []
+        for row, (text, (start, end, lemma, entity)) in enumerate(marked):
+            noun = text[start:end]
+            for tagger in self.candidates(lemma or noun, entity):
+                rows_of[tagger].append(row)
+            lemma = lemma or next(iter(self.finder.members(noun)), None) or tidy(noun)
+            tags.append(Tag(start, end, lemma, None, {r: float(r == OTHER) for r in READINGS}))
+        for tagger, rows in rows_of.items():
+            table = tagger.probabilities([_in_context(*marked[row]) for row in rows])
+            for row, values in zip(rows, table.tolist(), strict=True):
+                best, chances = tags[row], dict(zip(tagger.readings, values, strict=True))
+                if not best.dot_type or chances[OTHER] < best.probabilities[OTHER]:
+                    tags[row] = Tag(*best[:3], tagger.dot_type, chances)
+        return tags
+
+
+def _in_context(text: str, span: Span) -> Mention:
+    left = max(0, span.start - CONTEXT_CHARACTERS)
+    return Mention(text[left : span.end + CONTEXT_CHARACTERS], span.start - left, span.end - left)
+
+
+def softmax(scores: NDArray[np.floating]) -> NDArray[np.float64]:
+    odds = np.exp(scores.astype(np.float64) - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def describe(tagger: MemberTagger) -> dict[str, Any]:
+    """What every manifest says of a tagger. The dot type's examples may be private."""
+    keys = ("name", "literal", "metonymic", "members")
+    dot_type = {key: getattr(tagger.dot_type, key) for key in keys}
+    return {"dot_type": dot_type, "languages": tagger.languages}
+
+
+def described(fields: Mapping[str, Any]) -> DotType:
+    return DotType(**{**fields, "members": tuple(fields["members"])})
