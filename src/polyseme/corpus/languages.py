@@ -4,6 +4,7 @@ import pycld2
 
 ENGLISH = "en"
 SAMPLE_CHARACTERS = 20_000
+_WORDS_FOR_A_GUESS = 5  # on fewer, a guess takes English names for other languages
 
 
 def detect_language(text: str) -> str:
@@ -14,6 +15,7 @@ def detect_language(text: str) -> str:
     """
     # CLD2 refuses control characters.
     sample = "".join(c if c.isprintable() else " " for c in text[:SAMPLE_CHARACTERS])
-    _, _, found = pycld2.detect(sample, isPlainText=True, bestEffort=True, hintLanguage=ENGLISH)
+    guess = len(sample.split()) >= _WORDS_FOR_A_GUESS
+    _, _, found = pycld2.detect(sample, isPlainText=True, bestEffort=guess, hintLanguage=ENGLISH)
     code = found[0][1].partition("-")[0]
     return ENGLISH if code == "un" else code
