@@ -10,7 +10,6 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cache
 from itertools import islice
 from typing import TypeVar
 
@@ -61,7 +60,6 @@ class Executor:
         """
         if total is None and isinstance(items, Sized):
             total = len(items)
-        keep_freed_memory()
         waiting = iter(items)
         running: deque[futures.Future[Result]] = deque()
         with self._pool(processes) as (pool, ahead), progress(description, total) as advance:
@@ -81,15 +79,6 @@ class Executor:
         if self.scheduler:
             return _cluster(self.scheduler)
         return _processes(self.jobs) if processes and self.jobs > 1 else _threads(self.jobs)
-
-
-@cache
-def keep_freed_memory() -> None:
-    """Have the allocator reuse large arrays instead of asking the system for fresh pages.
-
-    glibc keeps freed blocks up to the largest size that it has seen freed, at most 32 MiB.
-    """
-    bytes(33_000_000)
 
 
 # A pool, and how many items to keep in flight on it.

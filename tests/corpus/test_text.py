@@ -1,4 +1,3 @@
-import ctypes
 import gzip
 import io
 import json
@@ -17,8 +16,8 @@ from spacy.tokens import Doc, DocBin
 from polyseme.corpus.indexing import build_index
 from polyseme.corpus.limits import MAX_SENTENCE_TOKENS
 from polyseme.corpus.paragraphs import paragraphs
-from polyseme.corpus.parsing.arithmetic import _sgemm
 from polyseme.corpus.parsing.pipeline import parse_texts, shard_of
+from polyseme.corpus.parsing.rules import COMPARED
 from polyseme.errors import PolysemeError
 from polyseme.executor import Executor
 
@@ -67,22 +66,12 @@ def test_paragraphs_are_short_and_lose_no_character(pieces):
 
 
 def test_the_fast_path_annotates_as_spacy_does(nlp, english):
+    assert set(COMPARED) == {english}
     spanning = "Let's go. He's gonna say y'all gotta c'mon, ain't he? There are lambs there. Let"
     cases = [PROSE, spanning, "'s there", "", " Two  spaces\n\nand lines ", *spanning.split()]
     names = ["ORTH", "NORM", "LEMMA", "POS", "TAG", "MORPH", "DEP", "HEAD", "SENT_START"]
     for ours, stock in zip(parse_texts(2 * cases, english), nlp.pipe(2 * cases), strict=True):
         assert np.array_equal(ours.to_array(names), stock.to_array(names)), stock.text
-
-
-@pytest.mark.parametrize("turn_a", [0, 1])
-@pytest.mark.parametrize("turn_b", [0, 1])
-def test_the_matrix_product_given_to_the_parser(turn_a, turn_b):
-    a, b, c = (np.random.default_rng(0).random(s, np.float32) for s in [(3, 70), (70, 5), (3, 5)])
-    expected = 2 * a @ b + 3 * c
-    stored = [a.T.copy() if turn_a else a, b.T.copy() if turn_b else b, c]
-    a, b, out = ((x.ctypes.data_as(ctypes.POINTER(ctypes.c_float)), x.shape[1]) for x in stored)
-    _sgemm.ctypes(turn_a, turn_b, 3, 5, 70, 2, *a, *b, 3, *out)
-    assert np.allclose(c, expected)
 
 
 def test_plain_text_is_indexed_as_its_docs_are(tmp_path, nlp):

@@ -20,8 +20,7 @@ _NOT_A_NUMBER = -1
 
 Span = tuple[int, int]
 
-# Counting references to the arrays at each call would take as long as the work itself.
-inner = njit(_nrt=False, forceinline=True)
+inner = njit(forceinline=True)
 
 
 class Line(IntEnum):

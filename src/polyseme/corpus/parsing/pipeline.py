@@ -14,10 +14,9 @@ from polyseme.corpus.formats.batch import encode
 from polyseme.corpus.formats.columns import read_conllu
 from polyseme.corpus.formats.docbin import to_conllu
 from polyseme.corpus.formats.options import DEFAULT_PIPELINE
-from polyseme.corpus.parsing.rules import Rules
+from polyseme.corpus.parsing.rules import COMPARED, COMPONENTS, Rules
 from polyseme.corpus.shard import Shard
 from polyseme.errors import PolysemeError, require
-from polyseme.executor import keep_freed_memory
 
 _UNUSED = ("ner", "entity_ruler", "entity_linker", "textcat", "textcat_multilabel", "spancat")
 _SPLITTERS = {"parser", "senter", "sentencizer"}
@@ -41,7 +40,8 @@ class Parser:
             ) from error
         if not _SPLITTERS & {self.nlp.get_pipe_meta(name).factory for name in self.nlp.pipe_names}:
             self.nlp.add_pipe("sentencizer", first=True)
-        self.rules = Rules(self.nlp)
+        compared = COMPARED.get(pipeline) == self.nlp.meta["version"]
+        self.rules = Rules(self.nlp) if compared else None
         _tune(self.nlp)
 
     def parse(self, texts: list[str]) -> list[Any]:
@@ -49,28 +49,27 @@ class Parser:
             raise PolysemeError(
                 f"A text of {longest:,} characters is past the limit of {self.nlp.max_length:,}"
             )
-        docs = list(self.nlp.pipe(texts, batch_size=len(texts), disable=self.rules.names))
-        self.rules.apply([doc for doc in docs if len(doc)])
+        replayed = COMPONENTS if self.rules else ()
+        docs = list(self.nlp.pipe(texts, batch_size=len(texts), disable=replayed))
+        if self.rules:
+            self.rules.apply([doc for doc in docs if len(doc)])
+        elif self.nlp.has_pipe("lemmatizer"):
+            # The Spanish one remembers, which would make a lemma depend on a worker's other texts.
+            getattr(self.nlp.get_pipe("lemmatizer"), "cache", {}).clear()
         return docs
 
 
 def _tune(nlp: Any) -> None:
-    """Changes that make a pipeline quicker and leave its annotation as it is."""
-    from thinc.api import Model
+    """Settings that make a pipeline quicker and leave its annotation as it is."""
+    from thinc.api import Model, NumpyOps
 
-    from polyseme.corpus.parsing.arithmetic import speed_up
-
-    keep_freed_memory()
     if hasattr(nlp.tokenizer, "max_cache_size"):
         nlp.tokenizer.max_cache_size = _MAX_STRINGS
-    for name, component in nlp.pipeline:
-        if isinstance(getattr(component, "model", None), Model):
-            speed_up(component.model)
-        # The lemmatiser's dictionary comes as lists, which it searches from end to end.
-        if nlp.get_pipe_meta(name).factory == "lemmatizer":
-            table = component.lookups.get_table("lemma_index", {})
-            for pos, words in list(table.items()):
-                table[pos] = dict.fromkeys(words) if isinstance(words, list) else words
+    models = (getattr(component, "model", None) for _, component in nlp.pipeline)
+    for layer in (part for model in models if isinstance(model, Model) for part in model.walk()):
+        if type(layer.ops) is NumpyOps:
+            # NumPy's matrix product is up to four times as fast as the BLIS that spaCy brings.
+            layer.ops = NumpyOps(use_blis=False)
 
 
 def load_parser(pipeline: str) -> Parser:
