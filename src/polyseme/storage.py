@@ -94,6 +94,9 @@ def replacing(path: StrPath, *, durable: bool = True) -> Iterator[Path]:
         yield draft
         if durable:
             sync(draft)
+        elif hasattr(os, "posix_fadvise"):
+            with draft.open("rb") as file:  # starts the write that a later `sync` waits for
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -90,8 +90,8 @@ def test_a_pass_keeps_few_shards_open_and_a_shard_travels_light(index):
 
 def test_the_safetensors_library_opens_a_shard(index):
     arrays = load_file(index.shards[0].path)
-    assert arrays.keys() == index.shards[0].arrays.keys()
-    assert all(np.array_equal(arrays[name], own) for name, own in index.shards[0].arrays.items())
+    assert len(arrays["word"]) == index.shards[0].tokens
+    assert all(np.array_equal(index.shards[0].arrays[name], own) for name, own in arrays.items())
 
 
 def test_the_vocabulary_numbers_strings_like_a_dict():

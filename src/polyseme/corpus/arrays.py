@@ -1,12 +1,14 @@
-"""Named arrays in one file, in the safetensors layout, and strings as arrays."""
+"""Named arrays in a safetensors file, and strings as arrays."""
 
-import json
-import mmap
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from polyseme.errors import InputError
 
 if TYPE_CHECKING:
     import polars as pl
@@ -14,36 +16,33 @@ if TYPE_CHECKING:
 Arrays = dict[str, np.ndarray]
 
 NEWLINE = 10
-_TYPES = {"I64": "<i8", "I32": "<i4", "I16": "<i2", "U16": "<u2", "U8": "u1", "BOOL": "?"}
-_NAMES = {np.dtype(dtype): name for name, dtype in _TYPES.items()}
 
 
 def write_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
-    # Widest first keeps every array aligned without padding, which the layout forbids.
-    ordered = sorted(arrays.items(), key=lambda item: -item[1].itemsize)
-    header, offset = {}, 0
-    for name, array in ordered:
-        span = [offset, offset := offset + array.nbytes]
-        header[name] = {"dtype": _NAMES[array.dtype], "shape": [len(array)], "data_offsets": span}
-    text = json.dumps(header, separators=(",", ":")).encode()
-    text += b" " * (-len(text) % 8)
-    with path.open("wb") as file:
-        file.write(len(text).to_bytes(8, "little") + text)
-        for _, array in ordered:
-            file.write(np.ascontiguousarray(array).data)
+    path.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
 
 
-def map_arrays(path: Path) -> Arrays:
-    """Read-only views of one memory map, which closes when the last of them is dropped."""
-    with path.open("rb") as file:
-        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    start = 8 + int.from_bytes(data[:8], "little")
-    return {
-        name: np.frombuffer(
-            data, _TYPES[entry["dtype"]], entry["shape"][0], start + entry["data_offsets"][0]
-        )
-        for name, entry in json.loads(data[8:start]).items()
-    }
+class StoredArrays(Arrays):
+    """A file's arrays, each read on first use. The file is not held open, so it can be deleted."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def __missing__(self, name: str) -> np.ndarray:
+        self[name] = self.read(name)
+        return self[name]
+
+    def read(self, name: str, part: slice | None = None) -> np.ndarray:
+        try:
+            with safe_open(self.path, "numpy") as file:
+                array = file.get_slice(name)[part] if part else file.get_tensor(name)
+        except FileNotFoundError as error:
+            cause = "missing: the index was rebuilt since it was opened, or is on no shared folder"
+            raise InputError(self.path, cause) from error
+        except SafetensorError as error:
+            raise InputError(self.path, f"damaged folder: cannot be read ({error})") from error
+        array.flags.writeable = False
+        return array
 
 
 def pack_strings(strings: "pl.Series") -> np.ndarray:

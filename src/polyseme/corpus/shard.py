@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from polyseme.corpus.arrays import Arrays, map_arrays, pick_strings, ranges, unpack_strings
-from polyseme.errors import InputError
+from polyseme.corpus.arrays import Arrays, StoredArrays, pick_strings, ranges, unpack_strings
 
 if TYPE_CHECKING:
     import polars as pl
@@ -161,7 +160,7 @@ class Shard:
 
 @dataclass(eq=False)
 class StoredShard(Shard):
-    """A shard of an index. Only the last few that were opened stay mapped."""
+    """A shard of an index. Only the last few that were opened stay in memory."""
 
     path: Path
     map_path: Path
@@ -173,12 +172,12 @@ class StoredShard(Shard):
     @cached_property
     def arrays(self) -> Arrays:  # type: ignore[override]
         _opened(self)
-        return _mapped(self.path)
+        return StoredArrays(self.path)
 
     @cached_property
     def lemma_ids(self) -> np.ndarray:  # type: ignore[override]
         _opened(self)
-        return _mapped(self.map_path)["lemma_ids"][slice(*self.map_span)].copy()
+        return StoredArrays(self.map_path).read("lemma_ids", slice(*self.map_span))
 
     def release(self) -> None:
         super().release()
@@ -199,13 +198,3 @@ def _opened(shard: StoredShard) -> None:
         _open.move_to_end(shard)
         if len(_open) > OPEN_SHARDS:
             _open.popitem(last=False)[0].release()
-
-
-def _mapped(path: Path) -> Arrays:
-    try:
-        return map_arrays(path)
-    except FileNotFoundError as error:
-        cause = "missing: the index has been rebuilt since it was opened, or is on no shared folder"
-        raise InputError(path, cause) from error
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(path, f"damaged folder: this file cannot be read ({error})") from error

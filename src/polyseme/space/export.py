@@ -26,9 +26,6 @@ MAX_DENSE_CELLS = 100_000_000
 log = logging.getLogger(__name__)
 
 
-log = logging.getLogger(__name__)
-
-
 def build_spaces(
     index: Index,
     output: StrPath,

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from polyseme.corpus.arrays import map_arrays, string_starts, unpack_strings, write_arrays
+from polyseme.corpus.arrays import StoredArrays, string_starts, unpack_strings, write_arrays
 from polyseme.corpus.formats.batch import encode
 from polyseme.corpus.formats.blocks import Block
 from polyseme.corpus.formats.columns import read_block
@@ -92,11 +92,11 @@ def write_lemmas(draft: Path, output: Path, manifest: Facts) -> Facts:
     shards = [new / file if (new / file).exists() else output / file for file in files]
     vocabulary, ids = Vocabulary(), []
     for shard in shards:
-        packed = map_arrays(shard)["lemmas"]
+        packed = StoredArrays(shard)["lemmas"]
         ids.append(vocabulary.add(packed, string_starts(packed)))
     counts, nouns = np.zeros((2, vocabulary.size), np.int64)
     for shard, own in zip(shards, ids, strict=True):
-        arrays = map_arrays(shard)
+        arrays = StoredArrays(shard)
         counts[own] += arrays["lemma_counts"]
         nouns[own] += np.diff(arrays["posting_starts"])
     lemmas = pl.DataFrame(
