@@ -68,3 +68,10 @@ def planted_folder(tmp_path_factory):
     index = build_index(folder / "made-up.conllu", folder / "index")
     build_model(index, folder / "model", inventory=folder / "senses.csv")
     return folder
+
+
+@pytest.fixture(scope="session")
+def german():
+    """The name of spaCy's German pipeline."""
+    pytest.importorskip("de_core_news_sm", reason="spaCy's German pipeline is not installed")
+    return "de_core_news_sm"
