@@ -67,3 +67,16 @@ def test_a_notebook_shows_an_edited_chart_with_no_script_and_markup_as_text():
     shown = chart._repr_mimebundle_(include=None, exclude=None)
     assert "text/html" not in shown
     assert set(texts(shown["image/svg+xml"])) == {"</script><b>&\ufffd", "Mine"}
+
+
+@pytest.mark.parametrize(
+    "compose", [alt.Chart.copy, alt.layer, alt.hconcat, lambda chart: chart.facet("word:N")]
+)
+def test_styling_keeps_every_part_of_a_chart_and_leaves_the_original_alone(compose):
+    plain = compose(alt.Chart(inline([{"word": "lamb"}])).mark_text().encode(text="word:N"))
+    plain = plain.properties(title="Mine")
+    chart = styled(plain)
+    assert isinstance(chart, type(plain))
+    assert chart.to_dict() | {"config": None} == plain.to_dict() | {"config": None}
+    assert "text/html" in plain._repr_mimebundle_()
+    assert "text/html" not in chart._repr_mimebundle_()

@@ -1,7 +1,6 @@
 """The look that all charts share, and how they are saved."""
 
 import re
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -28,23 +27,29 @@ class _ShownOffline:
         }
 
 
-@cache
-def _shown_offline(kind: type) -> type:
-    return type(kind.__name__, (_ShownOffline, kind), {})
+class Chart(_ShownOffline, alt.Chart): ...
+
+
+class LayerChart(_ShownOffline, alt.LayerChart): ...
+
+
+class FacetChart(_ShownOffline, alt.FacetChart): ...
+
+
+class HConcatChart(_ShownOffline, alt.HConcatChart): ...
 
 
 def styled(chart: Any) -> Any:
     """The finished form of a chart; call it last, on the outermost one."""
-    kind: type = type(chart)
-    chart = chart.configure(
+    kind: Any = next(k for k in _ShownOffline.__subclasses__() if issubclass(k, type(chart)))
+    parts = chart.resolve_references()["properties"].keys() & dir(chart)
+    return kind(**{name: chart[name] for name in parts}).configure(
         font="Helvetica, Arial, sans-serif",
         axis={**_TEXT, "gridColor": "#ececec"},
         legend={**_TEXT, "orient": "bottom"},
         range={"category": list(PALETTE)},
         view={"stroke": None},
     )
-    object.__setattr__(chart, "__class__", _shown_offline(kind))
-    return chart
 
 
 def inline(rows: Any) -> Any:
