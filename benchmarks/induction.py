@@ -20,6 +20,11 @@ def cases(inputs: Inputs) -> Iterator[Case]:
         "induce('locorg', sys.argv[1], 3, paper=True).summary()"
     )
     yield Case("induce(paper=True)", python(call, inputs.index), script, SCRIPT, target=3)
+    library = call.replace("paper=True", "paper=True, clusterer=KMeans(3, n_init=10)")
+    yield Case(
+        "induce(paper=True), scikit-learn's k-means",
+        python(f"from sklearn.cluster import KMeans; {library}", inputs.index),
+    )
     yield Case("induce --paper, spectral", polyseme(*induce, "--paper", "--clusterer", "spectral"))
     yield Case("induce --contexts window", polyseme(*induce, "--contexts", "window"))
     yield Case("induce --contexts syntax", polyseme(*induce, "--contexts", "syntax"))

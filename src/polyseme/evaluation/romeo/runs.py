@@ -9,7 +9,8 @@ import numpy as np
 
 from polyseme.evaluation.gold import GoldMention
 from polyseme.lexicon.dot_types import DotType
-from polyseme.readings.induction.induce import find_centres, require_mentions
+from polyseme.readings.induction.clusterers import find_centres
+from polyseme.readings.induction.induce import require_mentions
 from polyseme.readings.induction.method import ClustererName, Method
 from polyseme.readings.induction.representation import Embedded
 from polyseme.readings.induction.vectors import cosines, dense, membership

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import eigh
 
-from polyseme.readings.induction.bags import cropped
-from polyseme.readings.induction.representation import Embedded
+from polyseme.readings.induction.representation import Embedded, cropped
 from polyseme.readings.induction.vectors import Vectors, dense, membership, unit
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.indexed import Sample, turns

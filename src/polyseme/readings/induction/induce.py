@@ -14,11 +14,11 @@ from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import DotType, built_in_names, load_dot_type
-from polyseme.readings.induction.clusterers import Clusterer
+from polyseme.readings.induction.clusterers import Clusterer, find_centres
 from polyseme.readings.induction.evidence import Evidence
 from polyseme.readings.induction.induced import InducedTagger
 from polyseme.readings.induction.method import ClustererName, Method
-from polyseme.readings.induction.vectors import Vectors, centroids, cosines
+from polyseme.readings.induction.vectors import cosines
 from polyseme.readings.mentions.indexed import Sample
 from polyseme.tables import some_of
 
@@ -102,17 +102,6 @@ def as_class(source: DotType | StrPath | Iterable[str], *, all_members: bool = F
     found = load_dot_type(source)
     members = found.members if all_members else found.paper_members or found.members
     return DotType.of_words(members, found.name)
-
-
-def find_centres(vectors: Vectors, clusterer: Clusterer) -> np.ndarray:
-    """The clusters' mean vectors, largest cluster first once mentions are assigned by cosine."""
-    labels = np.asarray(clusterer.fit_predict(vectors))
-    grouped = np.flatnonzero(labels >= 0)
-    if not len(grouped):
-        raise PolysemeError("The clusterer put no mention in any cluster.")
-    centres = centroids(vectors[grouped], np.unique(labels[grouped], return_inverse=True)[1])
-    sizes = np.bincount(cosines(vectors, centres).argmax(axis=1))
-    return centres[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
 
 
 def require_mentions(dot_type: DotType, mentions: Sample, k: int, where: str = "") -> None:

@@ -13,8 +13,7 @@ import numpy as np
 
 from polyseme.encoders.huggingface import View, load_encoder
 from polyseme.executor import progress
-from polyseme.readings.induction.bags import Bags
-from polyseme.readings.induction.representation import Embedded
+from polyseme.readings.induction.representation import Bags, Embedded
 from polyseme.readings.induction.vectors import unit
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.indexed import Sample

@@ -13,12 +13,11 @@ from polyseme.encoders.huggingface import DEFAULT_ENCODER
 from polyseme.errors import InputError, PolysemeError
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import DotType
-from polyseme.readings.induction.bags import sample_bags
 from polyseme.readings.induction.clusterers import Clusterer, KMeans
 from polyseme.readings.induction.masked import ENGLISH_TEMPLATES, Slots
 from polyseme.readings.induction.preferences import DEPENDENCIES, POSITIONS, CorpusPreferences
 from polyseme.readings.induction.random_indexing import RandomIndexing
-from polyseme.readings.induction.representation import Embedded
+from polyseme.readings.induction.representation import Embedded, sample_bags
 from polyseme.readings.induction.spectral import Spectral, conductance, normalised_cut
 from polyseme.readings.mentions.indexed import Sample, find_mentions
 

@@ -15,8 +15,7 @@ from scipy import sparse
 
 from polyseme.corpus.index import Index
 from polyseme.executor import Executor
-from polyseme.readings.induction.bags import Bags, parsed_bags, sample_bags
-from polyseme.readings.induction.representation import Embedded
+from polyseme.readings.induction.representation import Bags, Embedded, parsed_bags, sample_bags
 from polyseme.readings.induction.vectors import unit
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.indexed import Sample

@@ -10,8 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from polyseme.executor import Executor
-from polyseme.readings.induction.bags import Bags, parsed_bags, sample_bags
-from polyseme.readings.induction.representation import Embedded
+from polyseme.readings.induction.representation import Bags, Embedded, parsed_bags, sample_bags
 from polyseme.readings.induction.vectors import Vectors
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.indexed import Sample
