@@ -2,14 +2,10 @@ import json
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from sklearn.metrics import f1_score
 
 from polyseme.evaluation.taggers.scoring import (
     calibration_error,
     evaluate_tagger,
-    macro_f1,
     threshold_losses,
 )
 from polyseme.lexicon.dot_types import READINGS, DotType
@@ -86,13 +82,6 @@ def test_what_each_threshold_drops():
 def test_odd_rows_count_from_zero():
     row = scored(ROWS, rows="odd")["all"]
     assert (row["mentions"], row["accuracy"]) == (2, 1)
-
-
-@given(st.lists(st.tuples(st.sampled_from(READINGS), st.sampled_from(READINGS)), min_size=1))
-def test_macro_f1_is_scikit_learns(pairs):
-    truth, verdicts = map(np.array, zip(*pairs, strict=True))
-    expected = f1_score(truth, verdicts, labels=np.unique(truth), average="macro")
-    assert macro_f1(truth, verdicts) == pytest.approx(expected)
 
 
 def test_errors_of_calibration_do_not_cancel_between_bins():

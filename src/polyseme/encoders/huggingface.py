@@ -72,7 +72,7 @@ class Encoder:
         self.name = name
         self.device = device or ("cuda" if torch.cuda.is_available() else "cpu")
         if bfloat16 is None:
-            bfloat16 = self.device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+            bfloat16 = self.device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
         self._tokenizer, model = _load(name, torch.bfloat16 if bfloat16 else torch.float32)
         self._model = model.to(self.device).eval()
         self._threads = torch.get_num_threads()

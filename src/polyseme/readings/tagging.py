@@ -2,13 +2,13 @@
 
 import io
 import sys
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import accumulate, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from polyseme.corpus.paragraphs import Paragraph, paragraphs
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.readings.mentions import Mention, mention_in
 from polyseme.readings.mentions.rows import (
@@ -19,7 +19,7 @@ from polyseme.readings.mentions.rows import (
     open_input,
     shown_name,
 )
-from polyseme.readings.mentions.spelling import passages, sentence_bounds
+from polyseme.readings.mentions.spelling import sentence_bounds
 from polyseme.readings.taggers.choosing import choose_tagger
 from polyseme.readings.taggers.interface import Sentence, Span, Tag, Tagger
 from polyseme.tables import Row, Table, read_table
@@ -107,17 +107,14 @@ def _marked(row: Row, mention: Mention) -> Pending:
 
 
 def _found(lines: Iterable[str], keys: Row) -> Iterator[Pending]:
-    def place(offset: int, line: int, ends: list[int], first: int, mention: Mention) -> Row:
-        start, end = first + mention.start, first + mention.end
-        found = {"line": line + bisect_right(ends, start), "start": offset + start}
-        return keys | found | {"end": offset + end, "sentence": mention.bracketed()}
+    def place(paragraph: Paragraph, first: int, mention: Mention) -> Row:
+        line, at = paragraph.place(first + mention.start)[0], paragraph.start + first
+        bounds = {"start": at + mention.start, "end": at + mention.end}
+        return keys | {"line": line, **bounds, "sentence": mention.bracketed()}
 
-    offset, line = 0, 1
-    for passage in passages(lines):
-        text, ends = "".join(passage), list(accumulate(map(len, passage)))
-        for start, end in sentence_bounds(text):
-            yield Sentence(text[start:end]), partial(place, offset, line, ends, start)
-        offset, line = offset + len(text), line + len(passage)
+    for paragraph in paragraphs(lines):
+        for start, end in sentence_bounds(paragraph.text):
+            yield Sentence(paragraph.text[start:end]), partial(place, paragraph, start)
 
 
 def _tagged(

@@ -1,18 +1,24 @@
-import io
 import unicodedata
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from polyseme.readings.mentions.spelling import MentionFinder
+from polyseme.lexicon.dot_types import DotType
+from polyseme.readings.taggers.loading import bundled_tagger
+from polyseme.readings.tagging import tag
 
 MEMBERS = ["lamb", "goose", "can", "diary", "sea bass", "bass", "York", "New York", "US", "U.S."]
-FINDER = MentionFinder([*MEMBERS, "São Paulo", "Côte d'Ivoire"])
+TAGGER = replace(
+    bundled_tagger("animeat", fast=True),
+    dot_type=DotType.of_words([*MEMBERS, "São Paulo", "Côte d'Ivoire"]),
+    languages=(),
+)
 
 
 def found_in(text):
-    return list(FINDER.in_lines(io.StringIO(text, newline="")))
+    return tag(text, tagger=TAGGER)
 
 
 @pytest.mark.parametrize(
@@ -29,22 +35,19 @@ def found_in(text):
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
 def test_which_words_are_mentions(text, nouns, form):
     found = found_in(unicodedata.normalize(form, text))
-    assert [unicodedata.normalize("NFC", item.mention.noun) for item in found] == nouns
+    assert [unicodedata.normalize("NFC", item["noun"]) for item in found] == nouns
 
 
 def test_a_mention_gets_its_own_sentence():
     (found,) = found_in('It rained. "Mr. J. Smith ate the lamb." Then he left.\nA heading\n')
-    assert found.mention.text == '"Mr. J. Smith ate the lamb."'
+    assert found["sentence"] == '"Mr. J. Smith ate the [lamb]."'
 
 
-def test_wrapped_lines_are_joined_and_short_ones_are_not():
-    text = "A heading\r\nAfter many long years abroad she flew to New\r\nYork and stayed.\r\nlamb"
+def test_wrapped_lines_are_joined():
+    text = "A heading\r\n\r\nAfter years abroad she flew to New\r\nYork and stayed.\r\n\r\nlamb"
     york, lamb = found_in(text)
-    assert (
-        york.mention.bracketed()
-        == "After many long years abroad she flew to [New York] and stayed."
-    )
-    assert (york.line, lamb.line, lamb.mention.text) == (2, 4, "lamb")
+    assert york["sentence"] == "After years abroad she flew to [New York] and stayed."
+    assert (york["line"], lamb["line"], lamb["sentence"]) == (3, 6, "[lamb]")
 
 
 PIECES = ["lamb", "New York", " ", " ", "\r\n", "\n", ". A", "😀", "é", "e\u0301", "x" * 45]
@@ -52,7 +55,7 @@ PIECES = ["lamb", "New York", " ", " ", "\r\n", "\n", ". A", "😀", "é", "e\u0
 
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
 def test_offsets_and_lines_point_into_the_text(text):
-    for mention, start, line in found_in(text):
-        assert mention.noun in ("lamb", "New York", "York")
-        assert text[start:].startswith(mention.noun)
-        assert line == text.count("\n", 0, start) + 1
+    for row in found_in(text):
+        assert row["noun"] in ("lamb", "New York", "York")
+        assert text[row["start"] : row["end"]] == row["noun"]
+        assert row["line"] == text.count("\n", 0, row["start"]) + 1

@@ -137,7 +137,7 @@ def test_running_text_has_offsets_into_its_file(cli, tmp_path):
 def test_output_begins_before_the_input_ends():
     command = [sys.executable, "-m", "polyseme", "tag", "--fast"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
-        print("We ate roast lamb.", file=run.stdin, flush=True)
+        print("We ate roast lamb.\n", file=run.stdin, flush=True)
         assert "[lamb]" in run.stdout.readline()
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import f1_score, roc_auc_score
 
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.evaluation.agreement import v_measure
@@ -224,8 +224,7 @@ def _against_expert(outcomes: _Outcomes) -> Row:
 
 def macro_f1(truth: np.ndarray, verdicts: np.ndarray) -> float:
     """The mean F1 of the readings that occur in `truth`."""
-    pairs = [(truth == reading, verdicts == reading) for reading in np.unique(truth)]
-    return float(np.mean([2 * (a & b).sum() / (a.sum() + b.sum()) for a, b in pairs]))
+    return float(f1_score(truth, verdicts, labels=np.unique(truth), average="macro"))
 
 
 def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:

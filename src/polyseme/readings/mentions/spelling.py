@@ -2,17 +2,9 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
-from typing import NamedTuple
-
-from polyseme.readings.mentions import Mention
-
-WRAPPED_LINE_CHARACTERS = 40  # a shorter line is a heading or an item, and is not continued
-MAX_JOINED_LINES = 50
-CONTEXT_CHARACTERS = 600
+from itertools import pairwise
 
 _IRREGULAR_PLURALS = {
     "calf": "calves",
@@ -34,15 +26,6 @@ _WORD = re.compile(r"(?:[^\W_]+|[\u0300-\u036f])++")
 _SENTENCE_END = re.compile(
     r"""(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|Mt|No|vs))(?<!\bMrs)[.!?]["'”’)\]]*\s+(?=["'“‘(\[]?[A-ZÀ-Þ])"""
 )
-_CLOSED_LINE = re.compile(r"""[.!?:]["'”’)\]]*$""")
-
-
-class Found(NamedTuple):
-    """A mention within its sentence, and its place in the whole text."""
-
-    mention: Mention
-    start: int
-    line: int
 
 
 def spellings(member: str) -> set[str]:
@@ -97,17 +80,6 @@ class MentionFinder:
                 yield word.start(), end
                 done = end
 
-    def in_lines(self, lines: Iterable[str]) -> Iterator[Found]:
-        """The mentions in a text that is given line by line, each with its sentence."""
-        offset, line = 0, 1
-        for passage in passages(lines):
-            text = "".join(passage)
-            if spans := list(self.spans(text)):
-                line_starts = list(accumulate(map(len, passage)))
-                for (start, _), mention in zip(spans, in_sentences(text, spans), strict=True):
-                    yield Found(mention, offset + start, line + bisect_right(line_starts, start))
-            offset, line = offset + len(text), line + len(passage)
-
     def _end(self, text: str, word: re.Match[str], forms: list[str]) -> int | None:
         if text.startswith(("'t", "’t"), word.end()):  # "can't" holds no "can"
             return None
@@ -126,28 +98,6 @@ def sentence_bounds(text: str) -> Iterator[tuple[int, int]]:
     for start, end in pairwise(breaks):
         if sentence := text[start:end].lstrip():
             yield end - len(sentence), end - len(sentence) + len(sentence.rstrip())
-
-
-def in_sentences(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Mention]:
-    """Each span as a mention within its sentence, so that the rest of the text cannot sway it."""
-    breaks = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
-    for start, end in spans:
-        left = max(breaks[bisect_right(breaks, start) - 1], start - CONTEXT_CHARACTERS)
-        right = min(breaks[bisect_right(breaks, end - 1)], end + CONTEXT_CHARACTERS)
-        yield Mention.between(text[left:start].lstrip(), text[start:end], text[end:right].rstrip())
-
-
-def passages(lines: Iterable[str]) -> Iterator[list[str]]:
-    """Lines, joined where one was wrapped in the middle of a sentence."""
-    passage: list[str] = []
-    for line in lines:
-        passage.append(line)
-        words = line.strip()
-        wrapped = len(words) >= WRAPPED_LINE_CHARACTERS and not _CLOSED_LINE.search(words[-8:])
-        if not wrapped or len(passage) == MAX_JOINED_LINES:
-            yield passage
-            passage = []
-    yield passage
 
 
 def _pattern(form: str) -> str:
