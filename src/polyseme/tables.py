@@ -132,6 +132,28 @@ def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
         raise InputError(path, "there is no file of this name") from error
 
 
+def read_jsonl(
+    path: StrPath, *, encoding: str = "utf-8", lines: Iterable[str] | None = None
+) -> Iterator[tuple[int, Row]]:
+    """Stream (line number, object). `lines` are read in place of the file."""
+    for number, line in enumerate(read_lines(path, encoding) if lines is None else lines, 1):
+        if line.strip():
+            yield number, json_row(path, line, number)
+
+
+def json_row(path: StrPath, line: str, number: int) -> Row:
+    try:
+        row = json.loads(line)
+        if "\\ud" in line or "\\uD" in line:
+            json.dumps(row, ensure_ascii=False).encode()  # half an emoji cannot be written out
+    except (ValueError, RecursionError) as error:
+        cause = f"not one JSON object on one line ({getattr(error, 'msg', error)})"
+        raise InputError(path, cause, number) from error
+    if not isinstance(row, dict):
+        raise InputError(path, 'each line must be a JSON object such as {"text": ...}', number)
+    return row
+
+
 def read_table(
     path: StrPath,
     required: Sequence[str],

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from polyseme.alternations.model import Model
+from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.ranking import rank
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, StrPath
 from polyseme.lexicon.meta_senses import HOMONYM, ONE_SENSE, Alternation
 from polyseme.tables import Row, Table
 
@@ -20,7 +20,7 @@ def match_nouns(
     other: str | Alternation,
     count: int = 20,
     *,
-    model: Model | None = None,
+    model: Model | StrPath | None = None,
     min_frequency: int = 50,
     homonyms: bool = False,
 ) -> Table:
@@ -28,7 +28,7 @@ def match_nouns(
 
     Nouns that have both alternations are left out, and without `homonyms` so are probable ones.
     """
-    model = model or Model.open()
+    model = as_model(model)
     pairs = [model.senses.alternation(each) for each in (one, other)]
     if pairs[0] == pairs[1]:
         raise PolysemeError(f"Both are {pairs[0]}; give two different alternations")

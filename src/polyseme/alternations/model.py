@@ -3,9 +3,11 @@
 import gzip
 import json
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -56,10 +58,28 @@ class Model:
     def row(self) -> dict[str, int]:
         return dict(zip(self.nouns, range(len(self.nouns)), strict=True))
 
-    @cached_property
-    def by_lower_case(self) -> dict[str, str]:
-        """The most frequent noun of each spelling, whatever its capitals."""
-        return {noun.lower(): noun for noun in reversed(self.nouns)}
+    @property
+    def language(self) -> str | None:
+        """The code of its corpus's language, if that was known."""
+        return self.manifest.get("language", "en" if self.has_english_wordnet else None)
+
+    @property
+    def has_english_wordnet(self) -> bool:
+        return self.manifest["inputs"]["inventory"].startswith("WordNet 3.0 (")
+
+    def counts(self, lower_case: Collection[str]) -> dict[str, int]:
+        """The mentions of each noun that, in lower case, is one of these."""
+        rows = (row for key in lower_case for row in self._rows_by_lower_case(key))
+        return {self.nouns[row]: int(self.frequency[row]) for row in rows}
+
+    def lemmas_of(self, form: str) -> list[str]:
+        """The noun that the corpus gives as the lemma of a lower-case word, if any."""
+        forms, start = self.lines("forms"), f"{form}\t"
+        nearest = forms[bisect_left(forms, start) :][:1]
+        return [line.removeprefix(start) for line in nearest if line.startswith(start)]
+
+    def is_listed(self, noun: str) -> bool:
+        return bool(self.known[self.row[noun]].any())
 
     @property
     def frequency(self) -> NDArray[np.int64]:
@@ -108,12 +128,26 @@ class Model:
         """One line of a part that holds JSON."""
         return json.loads(self.lines(name)[row])
 
+    def _rows_by_lower_case(self, key: str) -> list[int]:
+        return [self.row[noun] for noun in (key, *self._names.get(key, ())) if noun in self.row]
+
+    @cached_property
+    def _names(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for noun in filterfalse(str.islower, self.nouns):
+            names.setdefault(noun.lower(), []).append(noun)
+        return names
+
     @cached_property
     def _loaded(self) -> dict[str, Any]:
         return {}
 
     def __repr__(self) -> str:
         return f"<Model of {len(self.nouns):,} nouns at {self.path}>"
+
+
+def as_model(model: Model | StrPath | None) -> Model:
+    return model if isinstance(model, Model) else Model.open(model)
 
 
 def write_parts(

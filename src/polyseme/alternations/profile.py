@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from polyseme.alternations.lookup import find_noun, require_noun
-from polyseme.alternations.model import Model
+from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.scorers.learned import probability
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, StrPath
 from polyseme.lexicon.meta_senses import LINKS, Alternation
 from polyseme.tables import Row, Table
 
@@ -68,10 +68,14 @@ class Profile:
 
 
 def profile(
-    word: str, *, model: Model | None = None, index: Index | None = None, compare: bool = False
+    word: str,
+    *,
+    model: Model | StrPath | None = None,
+    index: Index | None = None,
+    compare: bool = False,
 ) -> Profile:
     """A noun's profile. `index` adds example sentences, and `compare` the bundled model's view."""
-    model = model or Model.open()
+    model = as_model(model)
     noun = require_noun(model, word)
     row, codes = model.row[noun], model.senses.codes
     predicted = _predicted(model, noun)

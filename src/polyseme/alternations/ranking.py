@@ -5,9 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from polyseme.alternations.lookup import find_listed
-from polyseme.alternations.model import Model, ScorerName
+from polyseme.alternations.model import Model, ScorerName, as_model
 from polyseme.alternations.scorers.learned import probability
+from polyseme.errors import StrPath
+from polyseme.lexicon.lemmas import find_listed
 from polyseme.lexicon.meta_senses import LINKS, Alternation
 from polyseme.tables import Table
 
@@ -18,8 +19,8 @@ _COLUMNS = ("word", "score", "listed", "link", "frequency", "length", "p_first",
 def rank(
     alternation: str | Alternation,
     *,
-    model: Model | None = None,
-    words: Sequence[str] | None = None,
+    model: Model | StrPath | None = None,
+    words: str | Sequence[str] | None = None,
     scorer: ScorerName = "learned",
     only: bool = False,
     show: Listing = "all",
@@ -32,7 +33,7 @@ def rank(
     there. `p_first` and `p_second` are the two senses' probabilities, in alphabetical order of
     their codes. Any of `words` that the model lacks comes last, with no score.
     """
-    model = model or Model.open()
+    model = as_model(model)
     pair = model.senses.alternation(alternation)
     columns = list(model.senses.columns(pair))
     scores = model.scorer(scorer, only=only).score(pair)
@@ -42,7 +43,8 @@ def rank(
         kept &= listed == {"listed": True, "new": False}[show]
     names, rows, absent = model.nouns, np.arange(len(scores)), []
     if words is not None:
-        found = dict(zip(words, find_listed(model, words), strict=True))
+        fit = model.scorer().score(pair)
+        found = find_listed(words, model, lambda noun: fit[model.row[noun]])
         absent = [word for word, noun in found.items() if noun is None]
         asked = {_label(word, noun): model.row[noun] for word, noun in found.items() if noun}
         names, rows = list(asked), np.array(list(asked.values()), int)

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.alternations.model import Model
+from polyseme.alternations.model import Model, as_model
+from polyseme.errors import StrPath
 from polyseme.lexicon.meta_senses import HOMONYM, LINKS, ONE_SENSE, Alternation
 from polyseme.space.weighting import Floats
 from polyseme.tables import Row, Table
@@ -19,14 +20,14 @@ _COLUMNS = (
 )  # fmt: skip
 
 
-def list_alternations(*, model: Model | None = None, min_words: int = 1) -> Table:
+def list_alternations(*, model: Model | StrPath | None = None, min_words: int = 1) -> Table:
     """Every alternation among the model's listed common nouns, the most regular first.
 
     `regularity` is `words` over the number `expected` if senses were dealt to nouns at random.
     `first_extends` is the share of nouns with the first sense that have the second too.
     `support` is how often the corpus scores a member above a noun with just one of the senses.
     """
-    model = model or Model.open()
+    model = as_model(model)
     common = np.array([noun.islower() for noun in model.nouns]) & model.known.any(axis=1)
     links = model.array("links")
     links = links[common[links[:, 0]] & (links[:, 3] != LINKS.index(ONE_SENSE))]

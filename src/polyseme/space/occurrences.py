@@ -1,16 +1,32 @@
-"""Where given nouns occur in a shard, nouns of several words included."""
+"""An index's nouns, and where they occur, nouns of several words included."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from polyseme.corpus.arrays import pick_strings
 from polyseme.corpus.index import Index, Shard
+from polyseme.errors import PolysemeError
+from polyseme.lexicon.lemmas import find_lemmas, find_listed
+from polyseme.lexicon.wordnets import BUNDLED_TABLE
 
 Integers = NDArray[np.int64]
+
+_KEPT_OPEN = 128  # each holds a file descriptor, and macOS allows 256
+
+
+class Mentions(NamedTuple):
+    """Every mention of one noun, in corpus order: its shard's number and its span of tokens."""
+
+    shard: Integers
+    first: Integers
+    last: Integers
 
 
 class Hits(NamedTuple):
@@ -33,14 +49,14 @@ class NounFinder:
     """Finds a fixed list of nouns. Small enough to send to a worker with each shard."""
 
     levels: tuple[_Level, ...]
-    modifiers: pl.Series  # the lower-cased words that stand before a last word
+    modifiers: Mapping[str, int]  # the lower-cased words that stand before a last word
 
     def find(self, shard: Shard, *, longest: bool = True) -> Hits:
         """With `longest`, *sweet potato* is not also a mention of *potato*."""
         heads = self.levels[0]
         last = shard.positions(heads.keys).astype(np.int64)
-        state_of_word = np.searchsorted(heads.keys, shard.word_lemma)
-        state = state_of_word[shard.word[last]]
+        state_of_lemma = np.searchsorted(heads.keys, shard.lemma_ids)
+        state = state_of_lemma[shard.arrays["word_lemma"][shard.word[last]]]
         found = [_complete(heads.nouns[state], last, 0)]
         if len(self.levels) > 1 and len(last):
             found += self._extend(shard, state, last)
@@ -53,12 +69,11 @@ class NounFinder:
         return Hits(*(column[order] for column in hits))
 
     def _extend(self, shard: Shard, state: Integers, last: Integers) -> list[Hits]:
-        modifier = _positions(shard.words["form"].str.to_lowercase(), self.modifiers)
         starts = shard.sentence_starts
         room = last - starts[np.searchsorted(starts, last, side="right") - 1]
         found = []
         for depth, level in enumerate(self.levels[1:], 1):
-            word = modifier[shard.word[np.maximum(last - depth, 0)]]
+            word = _numbered(shard, np.maximum(last - depth, 0), self.modifiers)
             key = state * len(self.modifiers) + word
             state = np.searchsorted(level.keys, key).clip(max=len(level.keys) - 1)
             alive = (room >= depth) & (word >= 0) & (level.keys[state] == key)
@@ -102,17 +117,99 @@ def find_nouns(index: Index, nouns: Sequence[str]) -> NounFinder:
         alive = alive[~done]
         words = [modifier_id[phrases[noun][-1 - len(levels)].lower()] for noun in alive]
         key = reached[~done] * len(modifiers) + np.array(words, np.int64)
-    return NounFinder(tuple(levels), pl.Series(modifiers, dtype=pl.String))
+    return NounFinder(tuple(levels), modifier_id)
 
 
-def as_indexed(index: Index, words: Sequence[str]) -> list[str]:
-    """A list's words as the index spells them: in lower case, unless commoner as they stand."""
-    typed = pl.Series(words, dtype=pl.String)
-    counts = np.append(index.lemmas["noun_count"].to_numpy(), 0)
-    lower = typed.str.to_lowercase()
-    as_typed, lowered = (counts[_positions(each, index.lemmas["lemma"])] for each in (typed, lower))
-    as_name = (as_typed > lowered) | ((lowered == 0) & typed.str.contains(" ").to_numpy())
-    return typed.zip_with(pl.Series(as_name), lower).unique(maintain_order=True).to_list()
+class _OpenShard(Shard):
+    """A shard that stays mapped. A sample takes a few sentences from every shard, and mapping
+    them all again would cost several times as much as reading those."""
+
+    def __init__(self, shard: Shard) -> None:
+        self.arrays, self.lemma_ids = shard.arrays, shard.lemma_ids
+        self.continued = shard.continued
+
+
+kept_open = lru_cache(maxsize=_KEPT_OPEN)(_OpenShard)
+
+
+@dataclass(frozen=True)
+class IndexedNouns:
+    """An index as a `Vocabulary`. It keeps capitals only on names."""
+
+    index: Index
+
+    @property
+    def language(self) -> str | None:
+        return self.index.language
+
+    def counts(self, lower_case: Collection[str]) -> dict[str, int]:
+        phrases = [key.rpartition(" ") for key in lower_case if " " in key]
+        lower = pl.col("lemma").str.to_lowercase()
+        found = self.index.lemmas.filter(
+            pl.col("noun_count") > 0, lower.is_in([*lower_case, *(last for *_, last in phrases)])
+        )
+        words = dict(found.select("lemma", "noun_count").rows())
+        counts = {noun: count for noun, count in words.items() if noun.lower() in lower_case}
+        # A phrase is a name if its last word is.
+        spelled = [
+            f"{before if head.islower() else before.title()} {head}"
+            for before, _, last in phrases
+            for head in words
+            if head.lower() == last
+        ]
+        if spelled:
+            finder, shards = find_nouns(self.index, spelled), map(kept_open, self.index.shards)
+            hits = np.concatenate([finder.find(shard, longest=False).noun for shard in shards])
+            counts |= {spelled[noun]: int(n) for noun, n in enumerate(np.bincount(hits)) if n}
+        return counts
+
+    def lemmas_of(self, form: str) -> Iterator[str]:
+        cases = (re.escape(each.encode(errors="replace")) for each in (form, form.title()))
+        pattern = b"\n(?:%b)(?=\n)" % b"|".join(cases)
+        for shard in map(kept_open, self.index.shards):
+            packed = b"\n" + shard.arrays["words.form"].tobytes()
+            starts = [found.start() for found in re.finditer(pattern, packed)]
+            words = np.searchsorted(shard.arrays["words.form.starts"], starts)
+            ids = shard.lemma_ids[shard.arrays["word_lemma"][words]]
+            yield from self.index.lemmas["lemma"].gather(ids)
+
+    def is_listed(self, noun: str) -> bool:
+        return self.language in ("en", None) and noun in _english_nouns()
+
+
+@lru_cache(maxsize=64)
+def indexed_nouns(index: Index, word: str) -> list[str]:
+    """The index's nouns that a typed word may be, the one that a person means first."""
+    if nouns := find_lemmas(word, IndexedNouns(index)):
+        return nouns
+    raise PolysemeError(f"{word!r} does not occur as a noun in {index.path}")
+
+
+def as_indexed(index: Index, words: str | Sequence[str]) -> list[str]:
+    """A list's words as the index spells them. One that it lacks stays as it is."""
+    found = find_listed(words, IndexedNouns(index))
+    return list(dict.fromkeys(noun or word for word, noun in found.items()))
+
+
+@lru_cache(maxsize=8)
+def mentions_of(index: Index, noun: str) -> Mentions:
+    """The mentions of a noun that is spelled as the index spells it; see `indexed_nouns`."""
+    finder = find_nouns(index, [noun])
+    found = [finder.find(shard) for shard in map(kept_open, index.shards)]
+    _, first, last = map(np.concatenate, zip(*found, strict=True))
+    return Mentions(np.repeat(np.arange(len(found)), [len(own.last) for own in found]), first, last)
+
+
+@cache
+def _english_nouns() -> frozenset[str]:
+    return frozenset(pl.read_parquet(BUNDLED_TABLE, columns=["lemma"])["lemma"].to_list())
+
+
+def _numbered(shard: Shard, tokens: Integers, forms: Mapping[str, int]) -> Integers:
+    """The number that `forms` gives each token's lower-cased form, or -1."""
+    words, which = np.unique(shard.word[tokens], return_inverse=True)
+    spelled = pick_strings(shard.arrays["words.form"], shard.arrays["words.form.starts"], words)
+    return np.array([forms.get(form.lower(), -1) for form in spelled], np.int64)[which]
 
 
 def _complete(noun: Integers, last: Integers, depth: int) -> Hits:

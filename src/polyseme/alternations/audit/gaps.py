@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from polyseme.alternations.model import Model
+from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.profile import citations, evidence_for, synsets_of
 from polyseme.alternations.scorers.learned import probability
+from polyseme.errors import StrPath
 from polyseme.lexicon.meta_senses import Alternation
 from polyseme.tables import Row, Table
 
@@ -22,7 +23,7 @@ _COLUMNS = (
 
 def find_gaps(
     *,
-    model: Model | None = None,
+    model: Model | StrPath | None = None,
     has: str | None = None,
     missing: str | None = None,
     top: int | None = None,
@@ -36,7 +37,7 @@ def find_gaps(
     whose sense seems to be `filed nearby`, under another type, and those that show only an
     `association` with it. `index` adds citations.
     """
-    model = model or Model.open()
+    model = as_model(model)
     has, missing = (model.senses.code(sense) if sense else None for sense in (has, missing))
     best: dict[tuple[int, str], Row] = {}
     records = (model.record("gaps", number) for number in range(len(model.lines("gaps"))))

@@ -98,6 +98,7 @@ def build_model(
             "monosemous": monosemous,
             "pretrained": [*encoders, *token_embeddings],
         },
+        "language": index.language,
         "seed": seed,
         "summary": summarize(index.tokens, nouns, known, logits),
     }
