@@ -31,8 +31,8 @@ def test_a_word_list_reads_the_same_however_it_was_saved(tmp_path, saved):
 @pytest.mark.parametrize(
     ("saved", "cause"),
     [
-        ("café\n".encode("cp1252"), "save it as UTF-8"),
-        ("lamb\n".encode("utf-16"), "save it as UTF-8"),
+        ("café\n".encode("cp1252"), "--encoding"),
+        ("lamb\n".encode("utf-16"), "--encoding"),
         (b"\n\n", "no words"),
         (b"lamb\ncod,12\n", "line 2: 2 cells"),
         (b'lamb\n"cod\neel\n', "line 2: badly quoted"),

@@ -10,6 +10,9 @@ FormatName = Literal["table", "jsonl", "csv"]
 Format = Annotated[FormatName, Option("--format", help="How to print rows.")]
 Output = Annotated[Path, Option("--output", "-o", help="Where to save the result.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an existing output.")]
+Encoding = Annotated[
+    str, Option(metavar="NAME", help="Of your text files, such as cp1252 or utf-16.")
+]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="Seed for everything random.")]
 IndexArgument = Annotated[Path, Argument(help="A folder made by `polyseme index`.")]
 IndexOption = Annotated[Path, Option("--index", help="A folder made by `polyseme index`.")]
