@@ -38,7 +38,7 @@ FLOAT32 = """
 import functools, sys
 from polyseme import cli
 from polyseme.encoders import huggingface as encoder
-encoder._shared_encoder = functools.cache(functools.partial(encoder.Encoder, bfloat16=False))
+encoder.Encoder = functools.partial(encoder.Encoder, bfloat16=False)
 cli.main()
 """
 

@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,8 +7,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from tiny_encoder import save_tiny_encoder
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer, ByT5Tokenizer
 
+from polyseme.encoders.checkpoints import Checkpoint
 from polyseme.encoders.huggingface import Encoder, View
 from polyseme.errors import PolysemeError
 
@@ -98,6 +100,72 @@ def test_a_damaged_model_is_named(folder, tmp_path):
     (tmp_path / "model.safetensors").write_bytes(b"cut off")
     with pytest.raises(PolysemeError, match="Cannot load the encoder"):
         Encoder(copy)
+
+
+def replaced(folder, model_type, **settings):
+    """The tiny encoder's tokenizer beside a new model."""
+    size = AutoConfig.from_pretrained(save_tiny_encoder(folder)).vocab_size
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = AutoConfig.for_model(model_type, vocab_size=size, **sizes | settings)
+    AutoModel.from_config(config).save_pretrained(folder)
+    return str(folder)
+
+
+def test_a_model_without_its_tokenizer_is_refused(tmp_path):
+    for file in list(Path(save_tiny_encoder(tmp_path)).glob("[tv]o*")):
+        file.unlink()
+    with pytest.raises(PolysemeError, match="tokenizer's files are missing"):
+        Encoder(tmp_path)
+
+
+def test_missing_weights_are_not_made_up(tmp_path):
+    config = AutoConfig.from_pretrained(save_tiny_encoder(tmp_path), num_hidden_layers=3)
+    config.save_pretrained(tmp_path)
+    with pytest.raises(PolysemeError, match=r"lacks 16 of the weights.*layer\.2"):
+        Encoder(tmp_path)
+
+
+def test_a_copy_is_known_at_either_precision_and_another_model_is_not(encoder, tmp_path):
+    copy = encoder.checkpoint.at(save_tiny_encoder(tmp_path / "copy"))
+    assert Encoder(copy, bfloat16=True).checkpoint == copy
+    other = replaced(tmp_path / "other", "bert", intermediate_size=64)
+    with pytest.raises(PolysemeError, match="was not trained on"):
+        Encoder(encoder.checkpoint.at(other))
+
+
+def test_the_recorded_revision_is_loaded_after_the_model_has_changed(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    home, old, new = tmp_path / "models--made--up", "a" * 40, "b" * 40
+    save_tiny_encoder(home / "snapshots" / old)
+    replaced(home / "snapshots" / new, "bert", intermediate_size=64)
+    (home / "refs").mkdir()
+    (home / "refs" / "main").write_text(old)
+    recorded = Encoder("made/up").checkpoint
+    (home / "refs" / "main").write_text(new)
+    assert Encoder(Checkpoint.stated(recorded.fields())).checkpoint.revision == old
+    assert Encoder("made/up").checkpoint.fingerprint != recorded.fingerprint
+
+
+@pytest.mark.parametrize("model_type", ["bart", "t5"])
+def test_an_encoder_decoder_is_named(tmp_path, model_type):
+    AutoConfig.for_model(model_type).save_pretrained(tmp_path)
+    with pytest.raises(PolysemeError, match="encoder-decoder"):
+        Encoder(tmp_path)
+
+
+def test_a_tokenizer_without_offsets_is_named(tmp_path):
+    (Path(save_tiny_encoder(tmp_path)) / "tokenizer.json").unlink()
+    ByT5Tokenizer().save_pretrained(tmp_path)
+    with pytest.raises(PolysemeError, match="in Python only"):
+        Encoder(tmp_path)
+
+
+@pytest.mark.parametrize("model_type", ["fnet", "convbert"])
+def test_a_model_that_sees_padding_gets_none(tmp_path, model_type):
+    folder = replaced(tmp_path, model_type, intermediate_size=64, initializer_range=0.2)
+    found = Encoder(folder, bfloat16=False).vectors([("we ate lamb", 7, 11)])
+    np.testing.assert_allclose(found[0], plainly(folder, "we ate [MASK]")[-1][3], atol=1e-4)
+    assert np.isfinite(Encoder(folder, bfloat16=True).vectors([("we ate lamb", 7, 11)])).all()
 
 
 def test_a_layer_that_is_not_there(encoder):

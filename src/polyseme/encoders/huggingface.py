@@ -1,21 +1,25 @@
-"""Text to vectors, by a pretrained encoder. The only module that imports PyTorch."""
+"""Text to vectors, by a pretrained encoder. Only this and `checkpoints` use PyTorch."""
 
-import logging
 import re
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.errors import PolysemeError, require
+from polyseme.encoders.checkpoints import (
+    DEFAULT_ENCODER,
+    PROBE,
+    Checkpoint,
+    load_checkpoint,
+    required,
+)
+from polyseme.errors import PolysemeError, StrPath
 
-DEFAULT_ENCODER = "FacebookAI/roberta-base"
 MAX_TEXT_TOKENS = 128
 _CHARACTERS_PER_TOKEN = 12
 _MAX_NOUN_CHARACTERS = 200
@@ -23,8 +27,6 @@ _TOKENS_PER_BATCH = 1024
 _PADDING_STEP = 4
 _SLOT = re.compile(r"(\{mask\}|\{noun\})")
 _TOKEN_SPACE = re.compile(r" (?=[,.;:!?)\]%]|n['’]t\b|['’](?:s|d|m|re|ve|ll)\b)|(?<=[(\[$]) ")
-
-log = logging.getLogger(__name__)
 
 Span = tuple[str, int, int]
 
@@ -63,22 +65,27 @@ class Encoder:
 
     def __init__(
         self,
-        name: str = DEFAULT_ENCODER,
+        name: StrPath | Checkpoint = DEFAULT_ENCODER,
         *,
         device: str | None = None,
         bfloat16: bool | None = None,
     ) -> None:
-        self._torch = torch = _required("torch")
-        self.name = name
+        self._torch = torch = required("torch")
+        wanted = name if isinstance(name, Checkpoint) else Checkpoint(str(name))
+        self.name = wanted.name
         self.device = device or ("cuda" if torch.cuda.is_available() else "cpu")
         if bfloat16 is None:
             bfloat16 = self.device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
-        self._tokenizer, model = _load(name, torch.bfloat16 if bfloat16 else torch.float32)
+        dtype = torch.bfloat16 if bfloat16 else torch.float32
+        self._tokenizer, model, self.checkpoint = load_checkpoint(wanted, dtype)
+        if model.config.model_type == "fnet":
+            model.float()  # its Fourier transform has no bfloat16 form
         self._model = model.to(self.device).eval()
         self._threads = torch.get_num_threads()
         self._cores = self._threads if self.device == "cpu" else 1
         self.width: int = model.config.hidden_size
         self.depth: int = model.config.num_hidden_layers
+        self._padding_step = _PADDING_STEP if self._ignores_padding() else 1
 
     def vectors(self, spans: Sequence[Span], view: View = MASKED) -> NDArray[np.float32]:
         """One row for each (text, start, end): the view's vectors end to end, layer by layer."""
@@ -110,6 +117,28 @@ class Encoder:
             if ids := encoding.ids:
                 vectors[row] = table[ids].mean(axis=0)
         return vectors
+
+    def _ignores_padding(self) -> bool:
+        """FNet and convolutional models mix padding into every vector, so they get none."""
+        words = self._tokenize([PROBE])[0].ids
+        ids = self._torch.tensor([words + [filler] * _PADDING_STEP for filler in words[:2]])
+        attended = self._torch.ones_like(ids)
+        attended[:, len(words) :] = 0
+        try:
+            one, other = self._states(ids, attended)[-1][:, : len(words)]
+            if one.shape != (len(words), self.width):
+                raise ValueError("it gives no vector for each token")
+        except (ValueError, TypeError, RuntimeError, AttributeError, IndexError) as error:
+            raise PolysemeError(
+                f"{self.name} cannot serve as an encoder ({error}); "
+                "choose one such as BERT or RoBERTa."
+            ) from error
+        return bool(self._torch.allclose(one, other, atol=1e-5))
+
+    def _states(self, ids: Any, attended: Any) -> Any:
+        inputs = {"input_ids": ids.to(self.device), "attention_mask": attended.to(self.device)}
+        with self._torch.inference_mode():
+            return self._model(**inputs, output_hidden_states=True).hidden_states
 
     def _tokenize(self, texts: list[str]) -> list[Any]:
         return self._tokenizer.backend_tokenizer.encode_batch(texts)
@@ -150,7 +179,7 @@ class Encoder:
         # them ten times slower as soon as another program wants the same cores.
         pool = ThreadPoolExecutor(self._cores, "encoder", self._torch.set_num_threads, (1,))
         try:
-            list(pool.map(fill, _batches([len(item.ids) for item in inputs])))
+            list(pool.map(fill, _batches([len(item.ids) for item in inputs], self._padding_step)))
         finally:
             pool.shutdown(cancel_futures=True)
             self._torch.set_num_threads(self._threads)
@@ -165,64 +194,26 @@ class Encoder:
             ids[i, : len(item.ids)], attended[i, : len(item.ids)] = item.ids, 1
             for j, (start, end) in enumerate(item.slots):
                 pooling[i, j, start:end] = 1 / (end - start)
-        ids, attended, pooling = (
-            torch.from_numpy(array).to(self.device) for array in (ids, attended, pooling)
-        )
-        with torch.inference_mode():
-            output = self._model(input_ids=ids, attention_mask=attended, output_hidden_states=True)
-            pooled = [pooling @ output.hidden_states[layer].float() for layer in layers]
+        states = self._states(torch.from_numpy(ids), torch.from_numpy(attended))
+        weights = torch.from_numpy(pooling).to(self.device)
+        pooled = [weights @ states[layer].float() for layer in layers]
         return torch.cat(pooled, dim=1).flatten(1).cpu().numpy()
 
 
-def load_encoder(name: str = DEFAULT_ENCODER) -> Encoder:
+def load_encoder(name: StrPath | Checkpoint = DEFAULT_ENCODER) -> Encoder:
     """An `Encoder` with the default settings, loaded once for all of the process's threads."""
     with _loading:
-        return _shared_encoder(name)
+        wanted = name if isinstance(name, Checkpoint) else Checkpoint(str(name))
+        if wanted not in _loaded:
+            encoder = Encoder(wanted)
+            for old in list(_loaded)[:-2]:
+                del _loaded[old]
+            _loaded.update({wanted: encoder, encoder.checkpoint: encoder})
+        return _loaded[wanted]
 
 
 _loading = threading.Lock()
-_shared_encoder = lru_cache(maxsize=2)(Encoder)
-
-
-def _required(module: str) -> Any:
-    try:
-        return require(module, "neural")
-    except PolysemeError as error:
-        raise PolysemeError(f"{error}\nWith --fast, `tag` and `shares` work without it.") from error
-
-
-def _load(name: str, dtype: Any) -> tuple[Any, Any]:
-    transformers = _required("transformers")
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-
-    def load(offline: bool) -> tuple[Any, Any]:
-        safely = {"trust_remote_code": False, "local_files_only": offline}
-        model = transformers.AutoModel.from_pretrained(
-            name, dtype=dtype, use_safetensors=True, **safely
-        )
-        return transformers.AutoTokenizer.from_pretrained(name, **safely), model
-
-    try:
-        # Once the model is on disk, the network is never asked: offline, that takes minutes.
-        try:
-            tokenizer, model = load(offline=True)
-        except OSError:
-            log.info("Downloading %s, which is needed only once.", name)
-            tokenizer, model = load(offline=False)
-    except Exception as error:  # the hub, the tokenizer and the weights each have their own
-        raise PolysemeError(
-            f"Cannot load the encoder {name}. Check its name and your connection to "
-            "huggingface.co: it is downloaded once. Offline, give the folder of a copy made "
-            "elsewhere with --encoder, or tag with --fast, which needs no download. "
-            f"The cause: {next(iter(str(error).splitlines()), repr(error))}"
-        ) from error
-    backend = tokenizer.backend_tokenizer
-    backend.no_truncation()
-    backend.no_padding()
-    # A "<mask>" in the user's text is then ordinary text.
-    backend.encode_special_tokens = True
-    return tokenizer, model
+_loaded: dict[Checkpoint, Encoder] = {}  # each as it was asked for, and as it turned out
 
 
 def _shown(span: Span, parts: list[str], window: int) -> tuple[str, list[tuple[int, int]]]:
@@ -243,9 +234,9 @@ def _as_prose(text: str) -> str:
     return _TOKEN_SPACE.sub("", re.sub(r"\s+", " ", text))
 
 
-def _batches(lengths: list[int]) -> Iterator[tuple[list[int], int]]:
+def _batches(lengths: list[int], step: int) -> Iterator[tuple[list[int], int]]:
     """Rows of one padded length. That length depends on the row alone, and so does its vector."""
-    padded = [length + -length % _PADDING_STEP for length in lengths]
+    padded = [length + -length % step for length in lengths]
     order = sorted(range(len(padded)), key=padded.__getitem__)
     for length, group in groupby(order, key=padded.__getitem__):
         rows, size = list(group), max(1, _TOKENS_PER_BATCH // length)

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.encoders.huggingface import DEFAULT_ENCODER, View, load_encoder
+from polyseme.encoders.checkpoints import DEFAULT_ENCODER, Checkpoint
+from polyseme.encoders.huggingface import View, load_encoder
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.lexicon.dot_types import DotType
 from polyseme.readings.mentions import Mention
@@ -21,7 +22,7 @@ from polyseme.tables import Table
 class Encoding(NamedTuple):
     """How mentions become vectors."""
 
-    encoder: str
+    encoder: Checkpoint
     views: tuple[View, ...]
 
     def vectors(self, mentions: Sequence[Mention]) -> NDArray[np.float32]:
@@ -53,7 +54,7 @@ class NeuralTagger(MemberTagger):
         vectors = self.encoding.vectors(mentions)
         if vectors.shape[1] != len(self.weights) - 1:
             raise PolysemeError(
-                f"The {self.dot_type.name} tagger was not trained on {self.encoding.encoder}: "
+                f"The {self.dot_type.name} tagger was not trained on {self.encoder}: "
                 "their vectors differ in size."
             )
         scores = vectors @ self.weights[:-1].astype(np.float64) + self.weights[-1]
@@ -61,10 +62,12 @@ class NeuralTagger(MemberTagger):
 
     @property
     def encoder(self) -> str:
-        return self.encoding.encoder
+        return self.encoding.encoder.name
 
     def with_encoder(self, encoder: str) -> Self:
-        return replace(self, encoding=self.encoding._replace(encoder=encoder))
+        return replace(
+            self, encoding=self.encoding._replace(encoder=self.encoding.encoder.at(encoder))
+        )
 
     def summary(self) -> Table:
         """One row: what it was trained on, and its held-out accuracy if that was measured."""
@@ -81,7 +84,7 @@ class NeuralTagger(MemberTagger):
             "method": "neural",
             **describe(self),
             "columns": self.columns,
-            "encoder": self.encoding.encoder,
+            **self.encoding.encoder.fields(),
             "views": [asdict(view) for view in self.encoding.views],
             "training": self.training,
         }
@@ -93,7 +96,7 @@ class NeuralTagger(MemberTagger):
         views = (View(v["template"], tuple(v["layers"]), v["window"]) for v in manifest["views"])
         return cls(
             described(manifest["dot_type"]),
-            Encoding(manifest["encoder"], tuple(views)),
+            Encoding(Checkpoint.stated(manifest), tuple(views)),
             np.load(folder / "weights.npy"),
             manifest["training"],
             tuple(manifest["columns"]),
@@ -101,4 +104,4 @@ class NeuralTagger(MemberTagger):
         )
 
     def __repr__(self) -> str:
-        return f"<NeuralTagger for {self.dot_type.name} on {self.encoding.encoder}>"
+        return f"<NeuralTagger for {self.dot_type.name} on {self.encoder}>"

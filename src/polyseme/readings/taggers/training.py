@@ -28,9 +28,10 @@ from polyseme.lexicon.dot_types import (
     built_in_names,
     load_dot_type,
 )
+from polyseme.lexicon.lemmas import plurals
+from polyseme.readings.languages import language_of
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.labelled import Labelled, read_labelled
-from polyseme.readings.mentions.spelling import spellings
 from polyseme.readings.taggers.members import softmax
 from polyseme.readings.taggers.neural import Encoding, NeuralTagger
 from polyseme.tables import tidy
@@ -60,7 +61,8 @@ def train(
     *,
     literal: str | None = None,
     metonymic: str | None = None,
-    encoder: str = DEFAULT_ENCODER,
+    encoder: StrPath = DEFAULT_ENCODER,
+    language: str | None = None,
     seed: int = 0,
 ) -> NeuralTagger:
     """Fit a tagger to a dot type's examples (.toml) or to labelled mentions (table or JSONL).
@@ -68,6 +70,7 @@ def train(
     `dot_type` gives the members and the readings' names. Without it, the members are the marked
     nouns, and `literal` and `metonymic` say what the file calls its readings. With 200 labelled
     mentions or more, the settings are chosen by cross-validation, whose folds `seed` draws.
+    The tagger takes text in `language`, by default that of the examples.
     """
     data = data if isinstance(data, Labelled) else read_labelled(data)
     if len(data.items) > MAX_MENTIONS:
@@ -75,11 +78,12 @@ def train(
         raise InputError(data.source, f"{cause}; train on a random sample")
     named = _dot_type(data, dot_type, literal, metonymic)
     labels = _labels(data, named)
-    named = replace(named, members=named.members or _members(data.mentions, labels))
-    if Path(encoder).is_dir():
-        encoder = str(Path(encoder).resolve())
+    named = replace(
+        named, members=_as_written(named.members, data.mentions) or _members(data.mentions, labels)
+    )
+    encoder = str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder)
     if data.written or len(labels) < MIN_CROSS_VALIDATED:
-        encoding = Encoding(encoder, (EXAMPLE_VIEW,))
+        encoding = Encoding(load_encoder(encoder).checkpoint, (EXAMPLE_VIEW,))
         settings: dict[str, Any] = {"strength": float(np.clip(1500 / len(labels), 5, 100))}
         vectors = encoding.vectors(data.mentions)
         with _threads_for(labels):
@@ -89,7 +93,9 @@ def train(
         encoding, weights, settings = _cross_validated(data.mentions, labels, encoder, seed)
     counts = Counter(CLASSES[label] for label in labels)
     training = {"source": Path(data.source).name, "mentions": dict(counts), "seed": seed}
-    return NeuralTagger(named, encoding, weights.astype(np.float32), training | settings, COLUMNS)
+    languages = (language_of((mention.text for mention in data.mentions), language),)
+    weights = weights.astype(np.float32)
+    return NeuralTagger(named, encoding, weights, training | settings, COLUMNS, languages)
 
 
 class _Design:
@@ -146,7 +152,9 @@ def _cross_validated(
     """The slots and the strength of fit that give held-out mentions the highest likelihood."""
     model = load_encoder(encoder)
     layers = tuple(sorted({model.depth * sixths // 6 for sixths in (3, 4, 5, 6)}))
-    encoding = Encoding(encoder, tuple(View(text, layers, 32) for text in LABELLED_TEMPLATES))
+    encoding = Encoding(
+        model.checkpoint, tuple(View(text, layers, 32) for text in LABELLED_TEMPLATES)
+    )
     log.info("Encoding %d mentions, and choosing settings by cross-validation.", len(labels))
     vectors = encoding.vectors(mentions)
     slots = np.repeat([s for view in encoding.views for s in view.slots * len(layers)], model.width)
@@ -204,5 +212,17 @@ def _members(mentions: Sequence[Mention], labels: NDArray[np.int64]) -> tuple[st
     inner = [mention.noun[0].isupper() for mention in kept if mention.start]
     names = 2 * sum(inner) >= len(inner)
     nouns = dict.fromkeys(tidy(m.noun if names or m.start else m.noun.lower()) for m in kept)
-    plurals = {form for noun in nouns for form in spellings(noun) - {noun}}
-    return tuple(noun for noun in nouns if noun not in plurals)
+    inflected = {form for noun in nouns for form in plurals(noun)}
+    return tuple(noun for noun in nouns if noun not in inflected)
+
+
+def _as_written(members: tuple[str, ...], mentions: Sequence[Mention]) -> tuple[str, ...]:
+    """A list's capitals mean nothing where the examples write its words in lower case."""
+    marked = {tidy(mention.noun) for mention in mentions}
+    lowered = [m for m in members if not m.islower() and marked & {m.lower(), *plurals(m.lower())}]
+    inner = {tidy(mention.noun) for mention in mentions if mention.start}
+    if len(lowered) > len(inner.intersection(members)) and not any(map(str.islower, members)):
+        lowered = [member for member in members if member not in inner]
+    return tuple(
+        dict.fromkeys(m.lower() if m in lowered and m not in inner else m for m in members)
+    )
