@@ -64,8 +64,11 @@ def test_a_file_as_an_editor_saves_it_is_read_and_keeps_its_own_keys(tmp_path):
 
 def test_what_is_no_decision_is_refused(tmp_path):
     (tmp_path / "export.csv").write_text("word,missing,decision\n")
-    with pytest.raises(InputError, match=r"export\.csv, line 1: not a decision"):
+    with pytest.raises(InputError, match=r"export\.csv, line 1: not one JSON object"):
         Decisions(tmp_path / "export.csv")
+    (tmp_path / "gaps.jsonl").write_text('\n{"word": "fig", "missing": "fod"}')
+    with pytest.raises(InputError, match=r"gaps\.jsonl, line 2: not a decision"):
+        Decisions(tmp_path / "gaps.jsonl")
     with pytest.raises(InputError, match="folder"):
         Decisions(tmp_path)
     with pytest.raises(PolysemeError, match="accepted, rejected"):

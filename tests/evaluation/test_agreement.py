@@ -6,7 +6,6 @@ from sklearn import metrics
 
 from polyseme.evaluation.agreement import (
     against_chance,
-    contingency,
     krippendorff_alpha,
     observed_agreement,
     v_measure,
@@ -37,7 +36,6 @@ def test_v_measure_agrees_with_scikit_learn(pairs):
     labels, clusters = zip(*pairs, strict=True)
     expected = metrics.homogeneity_completeness_v_measure(labels, clusters)
     assert v_measure(labels, clusters) == pytest.approx(expected, abs=1e-9)
-    assert contingency(labels, clusters).sum() == len(pairs)
 
 
 def test_the_correction_removes_what_more_clusters_gain_by_chance():

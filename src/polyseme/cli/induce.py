@@ -1,10 +1,8 @@
 """Inducing senses, working on them afterwards, and the replication of Romeo et al."""
 
 import logging
-from collections.abc import Sequence
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
@@ -151,14 +149,6 @@ def merge(
     _show(merged, format)
 
 
-class _Method(StrEnum):
-    paper, window, syntax, masked = "paper", "window", "syntax", "masked"
-
-
-class _Clusterer(StrEnum):
-    kmeans, spectral = "kmeans", "spectral"
-
-
 @evaluate.app.command("senses")
 def evaluate_senses(
     gold: Annotated[Path, Option(help="The folder of Romeo et al.'s gold files.")],
@@ -167,11 +157,11 @@ def evaluate_senses(
         Path | None, Option("--output", "-o", help="A folder for the HTML report and its tables.")
     ] = None,
     methods: Annotated[
-        list[_Method] | None,
+        list[Literal["paper", "window", "syntax", "masked"]] | None,
         Option("--contexts", help="Repeat for several. Default: all but masked."),
     ] = None,
     clusterers: Annotated[
-        list[_Clusterer] | None, Option("--clusterer", help="Default: both.")
+        list[Literal["kmeans", "spectral"]] | None, Option("--clusterer", help="Default: both.")
     ] = None,
     seeds: Annotated[int, Option(min=1, max=100, help="How many seeds to run.")] = 5,
     all_members: AllMembers = False,
@@ -192,8 +182,8 @@ def evaluate_senses(
     result = evaluate_senses(
         index,
         gold,
-        methods=_values(methods),
-        clusterers=_values(clusterers),
+        methods=methods,
+        clusterers=clusterers,
         seeds=seeds,
         seed=seed,
         all_members=all_members,
@@ -206,10 +196,6 @@ def evaluate_senses(
     shown = ("rows", "method", "clusterer", "k", "v_measure", "adjusted", "published", "gain")
     emit(result.summary(), format, shown=shown)
     logging.getLogger(__name__).info(verdict(result))
-
-
-def _values(choices: Sequence[StrEnum] | None) -> list[Any]:
-    return [choice.value for choice in choices or ()]
 
 
 def _load(folder: Path) -> "InducedTagger":

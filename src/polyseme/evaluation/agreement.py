@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.stats import entropy, random_table
+from scipy.stats.contingency import crosstab
 
 
 class VMeasure(NamedTuple):
@@ -23,24 +25,16 @@ class Chance(NamedTuple):
     p_value: float  # how often they do at least as well
 
 
-def contingency(labels: ArrayLike, clusters: ArrayLike) -> np.ndarray:
-    """Counts of shape (distinct labels, distinct clusters), both in sorted order."""
-    cells, shape = _cells(labels, clusters)
-    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
-
-
 def v_measure(labels: ArrayLike, clusters: ArrayLike) -> VMeasure:
     """Homogeneity, completeness and their harmonic mean."""
-    return VMeasure(*map(float, _scores(contingency(labels, clusters))))
+    return VMeasure(*map(float, _scores(crosstab(labels, clusters).count)))
 
 
 def against_chance(
     labels: ArrayLike, clusters: ArrayLike, *, draws: int = 9999, seed: int = 0
 ) -> Chance:
     """The random baseline. The adjusted V-measure estimates adjusted mutual information."""
-    from scipy.stats import random_table
-
-    counts = contingency(labels, clusters)
+    counts = crosstab(labels, clusters).count
     if 1 in counts.shape:
         return Chance(v_measure(labels, clusters).v_measure, 0.0, 1.0)
     tables = random_table(counts.sum(axis=1), counts.sum(axis=0), seed=seed).rvs(draws)
@@ -56,9 +50,8 @@ def v_measure_errors(labels: ArrayLike, clusters: ArrayLike, weights: np.ndarray
 
     Resampling raises a V-measure on average, so the errors are centred.
     """
-    cells, shape = _cells(labels, clusters)
-    tables = weights @ np.eye(shape[0] * shape[1])[cells]
-    scores = _scores(tables.reshape(-1, *shape))[2]
+    by_item = crosstab(np.arange(weights.shape[1]), labels, clusters).count
+    scores = _scores(np.tensordot(weights, by_item, 1))[2]
     return scores - scores.mean()
 
 
@@ -78,32 +71,21 @@ def krippendorff_alpha(judgements: Sequence[Sequence[Hashable]]) -> float:
     return float(1 - observed / expected) if expected else 1.0
 
 
-def _cells(labels: ArrayLike, clusters: ArrayLike) -> tuple[np.ndarray, tuple[int, int]]:
-    label_names, rows = np.unique(labels, return_inverse=True)
-    cluster_names, columns = np.unique(clusters, return_inverse=True)
-    return rows * len(cluster_names) + columns, (len(label_names), len(cluster_names))
-
-
 def _votes(judgements: Sequence[Sequence[Hashable]]) -> np.ndarray:
     """Shape (items, labels), for the items with two judgements or more."""
     items = [item for item in judgements if len(item) > 1]
     if not items:
         raise ValueError("agreement needs an item with at least two judgements")
     numbers = np.repeat(np.arange(len(items)), [len(item) for item in items])
-    return contingency(numbers, np.array([label for item in items for label in item]))
+    return crosstab(numbers, [label for item in items for label in item]).count
 
 
 def _scores(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The three scores of a contingency table, or of each in a stack of them."""
-    labels, clusters = _entropy(counts.sum(axis=-1)), _entropy(counts.sum(axis=-2))
-    shared = np.maximum(labels + clusters - _entropy(counts.reshape(*counts.shape[:-2], -1)), 0)
+    labels, clusters = (entropy(counts.sum(axis=axis), axis=-1) for axis in (-1, -2))
+    shared = np.maximum(labels + clusters - entropy(counts, axis=(-2, -1)), 0)
 
-    def share_of(entropy: np.ndarray) -> np.ndarray:
-        return np.divide(shared, entropy, out=np.ones_like(shared), where=entropy > 0)
+    def share_of(whole: np.ndarray) -> np.ndarray:
+        return np.divide(shared, whole, out=np.ones_like(shared), where=whole > 0)
 
     return share_of(labels), share_of(clusters), share_of((labels + clusters) / 2)
-
-
-def _entropy(counts: np.ndarray) -> np.ndarray:
-    shares = counts / counts.sum(axis=-1, keepdims=True)
-    return -(shares * np.log(np.where(shares > 0, shares, 1))).sum(axis=-1)

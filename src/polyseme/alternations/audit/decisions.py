@@ -1,6 +1,5 @@
 """A maintainer's decisions on the audit's gaps, kept in a file."""
 
-import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.storage import replacing
-from polyseme.tables import Row, Table, read_lines, tidy, write_jsonl
+from polyseme.tables import Row, Table, read_jsonl, tidy, write_jsonl
 
 Decision = Literal["accepted", "rejected", "undecided"]
 DECISIONS = ACCEPTED, REJECTED, UNDECIDED = get_args(Decision)
@@ -78,23 +77,13 @@ class Decisions:
     def _history(self) -> list[Row]:
         if self.path.is_dir():
             raise InputError(self.path, "this is a folder; decisions are kept in a file")
-        lines = enumerate(read_lines(self.path), 1) if self.path.exists() else ()
-        return [self._parsed(line, number) for number, line in lines if line.strip()]
-
-    def _parsed(self, line: str, number: int) -> Row:
-        try:
-            row = json.loads(line)
-        except (ValueError, RecursionError):
-            row = None
-        match row:
-            case {"word": str(), "missing": str(), "decision": decision} if decision in DECISIONS:
-                return row
-        raise InputError(
-            self.path,
-            'not a decision: each line is a JSON object with "word", "missing" and a "decision" '
-            f"that is one of {', '.join(DECISIONS)}. Mend the line, or choose another file",
-            number,
-        )
+        rows = list(read_jsonl(self.path)) if self.path.exists() else []
+        for line, row in rows:
+            named = isinstance(row.get("word"), str) and isinstance(row.get("missing"), str)
+            if not named or row.get("decision") not in DECISIONS:
+                cause = f'"word", "missing" and a "decision" ({", ".join(DECISIONS)}) are needed'
+                raise InputError(self.path, f"not a decision: {cause}", line)
+        return [row for _, row in rows]
 
 
 def _key(gap: Mapping[str, Any]) -> tuple[str, str]:
