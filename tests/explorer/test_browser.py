@@ -179,8 +179,10 @@ def test_an_induced_tagger_has_a_map_and_typical_sentences(page, marked_site):
     ],
 )
 def test_markup_stays_text_and_a_phone_needs_no_sideways_scrolling(
-    page, marked_site, path, text, in_chart
+    request, page, marked_site, path, text, in_chart
 ):
+    if NOUN in path:
+        request.getfixturevalue("english")  # the induced tagger parses what it reads
     page.set_viewport_size({"width": 375, "height": 700})
     visit(page, marked_site + path)
     expect(page.locator("main")).to_contain_text(text)

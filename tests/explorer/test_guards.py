@@ -82,8 +82,9 @@ def test_the_address_cannot_name_a_taggers_folder(client, marked):
     ],
     ids=["characters", "mentions"],
 )
-def test_oversized_text_is_refused_untagged_and_handed_back(client, monkeypatch, text, cause):
-    monkeypatch.setattr(readings, "tag", None)
+def test_oversized_text_is_refused_and_handed_back(client, monkeypatch, text, cause):
+    if len(text) > MAX_TEXT_CHARACTERS:
+        monkeypatch.setattr(readings, "tag", None)
     response = client.post("/text", data={"text": text})
     assert response.status_code == 413
     assert cause in response.text

@@ -68,7 +68,7 @@ def test_a_decision_that_cannot_be_saved_says_so(client, workspace):
     workspace.decisions.path.write_text("my own notes\n")
     form = {**find_gaps(top=1)[0], "decision": "accepted"}
     response = client.post("/audit", data=form, headers={"Accept": "application/json"})
-    assert "line 1: not a decision" in response.json["error"]
+    assert "line 1: not one JSON object" in response.json["error"]
     assert workspace.decisions.path.read_text() == "my own notes\n"
 
 

@@ -3,10 +3,11 @@ import pytest
 
 from polyseme import Table
 from polyseme.lexicon.dot_types import READINGS, DotType
+from polyseme.readings.taggers.members import MemberTagger
 from polyseme.readings.usage.tagged_lines import tag_concordance
 
 
-class Echo:
+class Echo(MemberTagger):
     """Gives each mention the reading that it spells."""
 
     dot_type, readings = DotType("test", ("lamb",), "animal", "meat"), READINGS

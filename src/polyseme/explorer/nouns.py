@@ -71,11 +71,10 @@ def by_source(word: str) -> Any:
     index, word = workspace().index, word[:MAX_NOUN_CHARACTERS]
     if index is None:
         raise PolysemeError("Shares need a corpus: start the explorer with --index.")
-    choice, dot_type = _chosen(word)
-    tagger = _tagger(word, choice, dot_type)
+    choice, tagger = _chosen(word)
     if tagger is None:
         raise PolysemeError(f"{word!r} is in no dot type. Choose one on the noun's page.")
-    sample = FAST_SHARES_SAMPLE if choice.fast else SLOW_SHARES_SAMPLE
+    sample = FAST_SHARES_SAMPLE if tagger.fast else SLOW_SHARES_SAMPLE
     with workspace().slow_job():
         table = shares(word, index, tagger=tagger, sample=sample, seed=number("seed"))
     if wants_csv():
@@ -91,29 +90,24 @@ def _query() -> str:
     return tidy(request.args.get("q", "")[:MAX_NOUN_CHARACTERS])
 
 
-def _chosen(word: str) -> tuple[Choice, str | None]:
-    """The tagger and the dot type that the address asks for."""
+def _chosen(word: str) -> tuple[Choice, Tagger | None]:
+    """The entry of the menu that the address asks for, and its tagger if it can read the noun."""
     choices, default = workspace().choices, workspace().choice_for_noun(word)
-    return choices[one_of("tagger", choices, default.key)], one_of("type", built_in_names())
-
-
-def _tagger(word: str, choice: Choice, dot_type: str | None) -> Tagger | None:
-    """Without a dot type, the noun decides."""
-    taggers = choice.taggers(dot_type).taggers
-    return next((t for t in taggers if dot_type or choice.own or word in t.dot_type.members), None)
+    choice = choices[one_of("tagger", choices, default.key)]
+    tagger = choice.tagger(None if choice.own else one_of("type", built_in_names()))
+    return choice, tagger if tagger.dot_types_of(word) else None
 
 
 @lru_cache(maxsize=64)
 def _sample(
-    index: Index, word: str, context: str | None, seed: int, choice: Choice, dot_type: str | None
+    index: Index, word: str, context: str | None, seed: int, tagger: Tagger | None
 ) -> tuple[Table, Table | None]:
     """Lines and shares, kept so that paging and filtering never run a tagger again."""
     lines = concordance(word, index, context=context, limit=SAMPLE, seed=seed)
-    tagger = _tagger(word, choice, dot_type)
     if tagger is None:
         return lines, None
-    with nullcontext() if choice.fast else workspace().slow_job():
-        tagged = tag_concordance(lines, tagger, seed=seed)
+    with nullcontext() if tagger.fast else workspace().slow_job():
+        tagged = tag_concordance(lines, tagger, seed=seed, noun=word)
     return tagged.lines, tagged.shares
 
 
@@ -121,13 +115,12 @@ def _concordance(word: str) -> dict[str, Any]:
     """What the page shows of the corpus. A `problem` here leaves the rest of the page standing."""
     index, seed = workspace().index, number("seed")
     assert index is not None
-    choice, dot_type = _chosen(word)
-    tagger = _tagger(word, choice, dot_type)
+    choice, tagger = _chosen(word)
     shown: dict[str, Any] = {"choice": choice, "tagger": tagger, "seed": seed}
     try:
         context = request.args.get("context") or None
         shown["total"] = count_lines(word, index, context=context)
-        lines, shown["shares"] = _sample(index, word, context, seed, choice, dot_type)
+        lines, shown["shares"] = _sample(index, word, context, seed, tagger)
     except PolysemeError as error:
         return shown | {"problem": str(error)}
     reading = request.args.get("reading") if tagger else None

@@ -1,8 +1,6 @@
 """Readings: those of a pasted passage, and the senses of an induced tagger."""
 
-import io
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -12,8 +10,8 @@ from polyseme.charts.senses import member_shares, sense_map
 from polyseme.errors import PolysemeError
 from polyseme.explorer.guards import MAX_TEXT_CHARACTERS
 from polyseme.explorer.pages import download, one_of, spec, status_of, wants_csv, workspace
-from polyseme.explorer.workspace import Choice
-from polyseme.lexicon.dot_types import READINGS, built_in_names
+from polyseme.lexicon.dot_types import built_in_names
+from polyseme.readings.taggers.interface import Tagger
 from polyseme.readings.tagging import tag
 from polyseme.tables import Row, Table
 
@@ -35,13 +33,13 @@ _TYPICAL_SENTENCES = 5
 def text() -> Any:
     choices = workspace().choices
     choice = choices[one_of("tagger", choices, workspace().choice_for_text().key)]
-    dot_type = None if choice.own else one_of("type", built_in_names())
+    tagger = choice.tagger(None if choice.own else one_of("type", built_in_names()))
     passage = request.values.get("text", "").replace("\r\n", "\n")
     form = {"passage": passage, "choice": choice, "limit": MAX_TEXT_CHARACTERS, "example": EXAMPLE}
     if not passage.strip():
         return render_template("text.html", **form)
     try:
-        mentions = _tagged(passage, choice, dot_type)
+        mentions = _tagged(passage, tagger)
     except (PolysemeError, HTTPException) as error:
         # The passage comes back with the message, so that nothing typed is lost.
         problem = getattr(error, "description", error)
@@ -52,7 +50,7 @@ def text() -> Any:
         "text.html",
         mentions=mentions,
         pieces=list(_pieces(passage, mentions)),
-        readings=choice.own.readings if choice.own else READINGS,
+        readings=tagger.readings,
         linkable=len(passage) <= _LINKABLE_CHARACTERS,
         **form,
     )
@@ -83,15 +81,15 @@ def senses(name: str) -> Any:
     )
 
 
-def _tagged(passage: str, choice: Choice, dot_type: str | None) -> Table:
+def _tagged(passage: str, tagger: Tagger) -> Table:
     advice = "Shorten it, or save it as a file for `polyseme tag`, which takes any length."
     if len(passage) > MAX_TEXT_CHARACTERS:
         abort(413, f"This passage has over {MAX_TEXT_CHARACTERS:,} characters. {advice}")
-    found = choice.taggers(dot_type).finder.in_lines(io.StringIO(passage))
-    if any(islice(found, MAX_MENTIONS, None)):
-        abort(413, f"This passage has over {MAX_MENTIONS:,} mentions. {advice}")
     with workspace().slow_job():
-        return tag(passage, dot_type, tagger=choice.own, fast=choice.fast, encoder=choice.encoder)
+        mentions = tag(passage, tagger=tagger)
+    if len(mentions) > MAX_MENTIONS:
+        abort(413, f"This passage has over {MAX_MENTIONS:,} mentions. {advice}")
+    return mentions
 
 
 def _pieces(passage: str, mentions: Table) -> Iterator[tuple[str, Row | None]]:

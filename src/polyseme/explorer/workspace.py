@@ -15,17 +15,16 @@ from polyseme.alternations.regularity import list_alternations
 from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.readings.induction.induced import InducedTagger
-from polyseme.readings.taggers.choosing import Taggers, choose_taggers
-from polyseme.readings.taggers.fast import FastTagger
+from polyseme.readings.taggers.choosing import choose_tagger
 from polyseme.readings.taggers.interface import Tagger
 from polyseme.readings.taggers.loading import load_tagger
-from polyseme.readings.taggers.neural import NeuralTagger
+from polyseme.storage import read_manifest
 from polyseme.tables import Table
 
 FAST, NEURAL = "fast", "neural"
 # Fewer than the server has threads, so that some are always free for other pages.
 SLOW_JOBS = 4
-_choose_once: Callable[..., Taggers] = lru_cache(maxsize=64)(choose_taggers)
+_choose_once: Callable[..., Tagger] = lru_cache(maxsize=64)(choose_tagger)
 
 
 class Busy(PolysemeError):
@@ -41,17 +40,11 @@ class Choice:
     encoder: str | None = None
 
     @property
-    def fast(self) -> bool:
-        return self.key == FAST or isinstance(self.own, FastTagger)
-
-    @property
     def label(self) -> str:
         return f"your tagger {self.key}" if self.own else f"the {self.key} tagger"
 
-    def taggers(self, dot_type: str | None = None) -> Taggers:
-        return _choose_once(
-            None if self.own else dot_type, self.own, fast=self.fast, encoder=self.encoder
-        )
+    def tagger(self, dot_type: str | None = None) -> Tagger:
+        return _choose_once(dot_type, self.own, fast=self.key == FAST, encoder=self.encoder)
 
 
 @dataclass(eq=False)
@@ -59,6 +52,7 @@ class Workspace:
     model: Model
     index: Index | None
     choices: dict[str, Choice]
+    induced: dict[str, InducedTagger]
     decisions: Decisions
     _slots: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(SLOW_JOBS))
 
@@ -76,18 +70,21 @@ class Workspace:
         fast: bool = False,
         encoder: str | None = None,
     ) -> "Workspace":
-        choices = {FAST: Choice(FAST)}
+        choices, induced = {FAST: Choice(FAST)}, {}
         if not fast and find_spec("torch") and find_spec("transformers"):
             choices[NEURAL] = Choice(NEURAL, encoder=encoder)
         for folder in taggers:
             key = Path(folder).resolve().name
             while key in choices or key == NEURAL:
                 key += "+"
-            choices[key] = Choice(key, load_tagger(folder))
+            if read_manifest(folder, "tagger").get("method") == "induced":
+                induced[key] = InducedTagger.load(folder)
+            choices[key] = Choice(key, induced.get(key) or load_tagger(folder))
         return cls(
             model if isinstance(model, Model) else Model.open(model),
             None if index is None else as_index(index),
             choices,
+            induced,
             Decisions(decisions),
         )
 
@@ -95,23 +92,21 @@ class Workspace:
     def alternations(self) -> Table:
         return list_alternations(model=self.model)
 
-    @property
-    def induced(self) -> dict[str, InducedTagger]:
-        return {key: c.own for key, c in self.choices.items() if isinstance(c.own, InducedTagger)}
-
     def choice_for_text(self) -> Choice:
         """The user's first tagger, or else the best one that needs no download."""
         if own := [choice for choice in self.choices.values() if choice.own]:
             return own[0]
         neural = self.choices.get(NEURAL)
-        if neural and (neural.encoder or _downloaded(neural.taggers().taggers[0])):
+        if neural and _downloaded(neural.tagger()):
             return neural
         return self.choices[FAST]
 
     def choice_for_noun(self, noun: str) -> Choice:
         """The user's tagger for the noun's class, or else the one that makes no page wait."""
-        fitting = (c for c in self.choices.values() if c.own and noun in c.own.dot_type.members)
-        return next(fitting, self.choices[FAST])
+        for choice in self.choices.values():
+            if choice.own and any(noun in own.members for own in choice.own.dot_types):
+                return choice
+        return self.choices[FAST]
 
     @contextmanager
     def slow_job(self) -> Iterator[None]:
@@ -124,7 +119,8 @@ class Workspace:
 
 
 def _downloaded(tagger: Tagger) -> bool:
+    if tagger.encoder is None or Path(tagger.encoder).is_dir():
+        return True
     from huggingface_hub import try_to_load_from_cache
 
-    assert isinstance(tagger, NeuralTagger)
-    return isinstance(try_to_load_from_cache(tagger.encoding.encoder, "model.safetensors"), str)
+    return isinstance(try_to_load_from_cache(tagger.encoder, "model.safetensors"), str)

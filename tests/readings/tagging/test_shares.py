@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from planted_senses import index_of
 
 from polyseme.errors import InputError, PolysemeError
 from polyseme.executor import Executor
@@ -75,10 +76,21 @@ def test_too_few_labels_are_refused(kitchen, tmp_path):
         shares("chicken", kitchen, fast=True, labelled=tmp_path / "few.tsv")
 
 
-@pytest.mark.parametrize(("noun", "cause"), [("lamb", "no mention of lamb"), ("idea", "--type")])
-def test_nouns_that_cannot_be_counted(kitchen, noun, cause):
+@pytest.mark.parametrize(
+    ("noun", "cause"),
+    [("lamb", "'lamb' does not occur"), ("idea", "--type"), ([], "at least one"), (None, "string")],
+)
+def test_nouns_that_cannot_be_counted(tmp_path, noun, cause):
     with pytest.raises(PolysemeError, match=cause):
-        shares(noun, kitchen, fast=True)
+        shares(noun, index_of(tmp_path, ["an idea/NOUN"]), fast=True)
+
+
+def test_a_mention_of_a_noun_with_two_dot_types_is_counted_once(tmp_path):
+    sentences = ["she folded the wet newspaper/NOUN", "the newspaper/NOUN fired its editor"]
+    table = shares("newspaper", index_of(tmp_path, sentences * 3), fast=True).to_polars()
+    whole = table.filter(source="all")
+    assert whole["dot_type"].n_unique() == 2
+    assert whole["count"].sum() == 6
 
 
 def test_other_is_counted_apart():

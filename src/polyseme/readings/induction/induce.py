@@ -52,6 +52,9 @@ def induce(
     be any object with scikit-learn's `fit_predict`, which then decides the number of senses.
     `sample` is the most mentions to cluster. `encoder` is the masked language model, and
     `pipeline` is the spaCy pipeline with which the tagger will read new text.
+
+    >>> induce(["lamb", "duck", "rabbit"], "corpus.index").summary().column("mentions")
+    [90, 60, 40]
     """
     _check(k, sample, paper, contexts, encoder)
     dot_type = as_class(dot_type, all_members=all_members)
@@ -84,11 +87,15 @@ def induce(
         "clustered": len(embedded.sample),
         "index": {"name": index.path.name, "tokens": index.tokens},
     }
-    names = tuple(f"c{number}" for number in range(len(centres)))
-    evidence = Evidence.gather(embedded, similarities, seed)
-    sharpness = _sharpness(similarities)
     return InducedTagger(
-        dot_type, embedded.representation, centres, names, sharpness, evidence, settings
+        dot_type,
+        embedded.representation,
+        centres,
+        tuple(f"c{number}" for number in range(len(centres))),
+        _sharpness(similarities),
+        Evidence.gather(embedded, similarities, seed),
+        settings,
+        (index.language,),
     )
 
 

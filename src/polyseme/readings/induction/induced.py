@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -47,9 +48,10 @@ class InducedTagger(MemberTagger):
     sharpness: float
     evidence: Evidence
     settings: Mapping[str, Any]
+    languages: tuple[str, ...] = ()
 
-    @property
-    def readings(self) -> tuple[str, ...]:
+    @cached_property
+    def readings(self) -> tuple[str, ...]:  # type: ignore[override]
         """The names of the senses."""
         return tuple(dict.fromkeys(self.names))
 
@@ -148,7 +150,11 @@ class InducedTagger(MemberTagger):
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Write a folder that `load_tagger` and `polyseme tag --tagger` open."""
-        manifest = {"method": "induced", "settings": dict(self.settings)}
+        manifest = {
+            "method": "induced",
+            "settings": dict(self.settings),
+            "languages": self.languages,
+        }
         with saving(path, "tagger", manifest, overwrite=overwrite) as folder:
             np.save(folder / "centres.npy", self.centres)
             senses = {
@@ -177,6 +183,7 @@ class InducedTagger(MemberTagger):
             senses["sharpness"],
             Evidence(**json.loads((folder / "evidence.json").read_bytes())),
             manifest["settings"],
+            tuple(manifest.get("languages", ())),
         )
 
     def __repr__(self) -> str:

@@ -5,10 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, get_args
 
-import polars as pl
-
 from polyseme.corpus.formats.options import DEFAULT_PIPELINE
 from polyseme.corpus.index import Index
+from polyseme.corpus.languages import ENGLISH
 from polyseme.encoders.huggingface import DEFAULT_ENCODER
 from polyseme.errors import InputError, PolysemeError
 from polyseme.executor import Executor
@@ -25,7 +24,6 @@ ContextsName = Literal["paper", "window", "syntax", "masked"]
 ClustererName = Literal["kmeans", "spectral"]
 
 SAMPLE_SIZES = {"paper": 100_000, "window": 5000, "syntax": 5000, "masked": 2000}
-_ENOUGH_TO_TELL_LANGUAGE = 1000  # distinct lemmas
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +41,7 @@ class Method:
             raise PolysemeError(f"Contexts are window, syntax or masked, not {self.contexts!r}.")
         if self.contexts == "syntax" and not self.index.parsed:
             raise InputError(self.index.path, "the corpus is not parsed; use --contexts window")
-        if self.contexts == "masked" and not self.encoder and not self._is_english:
+        if self.contexts == "masked" and not self.encoder and self.index.language != ENGLISH:
             cause = "the corpus is not English; name a model for its language with --encoder"
             raise InputError(self.index.path, f"{cause}, such as FacebookAI/xlm-roberta-base")
 
@@ -63,7 +61,7 @@ class Method:
             return paper.embed(sample, self.executor)
         if self.contexts == "masked":
             kind = DEPENDENCIES if self.index.parsed else POSITIONS
-            templates = ENGLISH_TEMPLATES if self._is_english else ("{mask}",)
+            templates = ENGLISH_TEMPLATES if self.index.language == ENGLISH else ("{mask}",)
             slots = Slots(_findable(self.encoder or DEFAULT_ENCODER), templates)
             return slots.embed(sample, sample_bags(sample, kind, self.executor))
         return self._preferences.embed(sample, self._pipeline, self.executor)
@@ -85,13 +83,7 @@ class Method:
         """None where the English default would misread new text without a sign of it."""
         if self.pipeline:
             return _findable(self.pipeline)
-        return DEFAULT_PIPELINE if self._is_english else None
-
-    @cached_property
-    def _is_english(self) -> bool:
-        lemmas = self.index.lemmas
-        common = lemmas.head(30).filter(pl.col("lemma").is_in(["the", "and", "of", "to"]))
-        return len(common) > 1 or len(lemmas) < _ENOUGH_TO_TELL_LANGUAGE
+        return DEFAULT_PIPELINE if self.index.language == ENGLISH else None
 
 
 def _findable(name: str) -> str:

@@ -10,7 +10,7 @@ import polars as pl
 from polyseme.corpus.index import Index, Shard
 from polyseme.corpus.shard import Passage
 from polyseme.executor import Executor
-from polyseme.space.occurrences import find_nouns
+from polyseme.space.occurrences import IndexedNouns, find_nouns, mentions_of
 
 _ENOUGH_FOR_A_MAJORITY = 3
 _STRAY_SHARE = 0.1  # a spelling with less of a member's mentions may be a mistake of tagging
@@ -28,11 +28,21 @@ class Sample:
     first: np.ndarray
     last: np.ndarray
 
+    @classmethod
+    def of_nouns(cls, index: Index, nouns: Sequence[str]) -> "Sample":
+        """Every mention of nouns that are spelled as the index spells them."""
+        found = {noun: mentions_of(index, noun) for noun in nouns}
+        totals = np.array([len(own.shard) for own in found.values()])
+        shard, first, last = map(np.concatenate, zip(*found.values(), strict=True))
+        member = np.repeat(np.arange(len(found)), totals)
+        by_noun = cls(index, tuple(found), totals, shard, member, first, last)
+        return by_noun.take(np.lexsort((last, shard)))
+
     def __len__(self) -> int:
         return len(self.member)
 
     def take(self, rows: np.ndarray) -> "Sample":
-        """The mentions at these ascending row numbers."""
+        """The mentions at these row numbers, which must give corpus order."""
         columns = ("shard", "member", "first", "last")
         return replace(self, **{name: getattr(self, name)[rows] for name in columns})
 
@@ -86,21 +96,14 @@ def find_mentions(
 
 
 def _spellings(index: Index, members: Sequence[str]) -> pl.DataFrame:
-    """The ways in which the index may spell each member. It keeps capitals only on names."""
-    endings = {
-        (number, before, ending)
-        for number, member in enumerate(map(str.lower, members))
-        for before, ending in (("", member), _last_word(member))
-    }
-    wanted = pl.DataFrame(list(endings), ["member", "before", "lower"], orient="row")
-    nouns = index.lemmas.filter(pl.col("noun_count") > 0)
-    found = nouns.with_columns(lower=pl.col("lemma").str.to_lowercase()).join(wanted, on="lower")
-    return found.select(
-        "member",
-        "noun_count",
-        noun=pl.col("before") + pl.col("lemma"),
-        is_name=pl.col("lemma") != pl.col("lower"),
-    ).sort("member", "noun")
+    """The ways in which the index spells each member."""
+    place = {member.lower(): number for number, member in enumerate(members)}
+    counts = IndexedNouns(index).counts(place)
+    rows = sorted(
+        (place[noun.lower()], noun, n, noun != noun.lower()) for noun, n in counts.items()
+    )
+    columns = {"member": int, "noun": str, "noun_count": int, "is_name": bool}
+    return pl.DataFrame(rows, columns, orient="row")
 
 
 def _like_the_class(spellings: pl.DataFrame) -> pl.DataFrame:
@@ -112,8 +115,3 @@ def _like_the_class(spellings: pl.DataFrame) -> pl.DataFrame:
     of_names = shares.filter("is_name")["share"].sum() > shares["share"].sum() / 2
     alike = pl.col("is_name") == of_names
     return shares.filter(alike | ((pl.col("share") * alike).sum().over("member") < _STRAY_SHARE))
-
-
-def _last_word(member: str) -> tuple[str, str]:
-    before, space, last = member.rpartition(" ")
-    return before + space, last

@@ -1,9 +1,14 @@
 """From counts of verdicts to the readings' shares, with intervals."""
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from polyseme.lexicon.dot_types import OTHER, DotType
+from polyseme.tables import Row
 
 RESAMPLES = 1000
 STEPS = 200
@@ -16,9 +21,56 @@ Floats = NDArray[np.float64]
 
 
 class Estimate(NamedTuple):
-    share: float | None
-    low: float | None
-    high: float | None
+    share: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+class Verdict(NamedTuple):
+    """Where a mention stands, and how a tagger read it."""
+
+    source: str
+    document: int | str
+    dot_type: DotType | None
+    reading: str
+
+
+class Tally(NamedTuple):
+    """Turns verdicts into the shares of one dot type. Those of any other count as `other`."""
+
+    dot_type: DotType
+    readings: Sequence[str]
+    confusions: Floats | None = None
+    seed: int = 0
+
+    def of(self, verdicts: Sequence[Verdict]) -> Iterator[Row]:
+        """A row for each reading."""
+        documents = {key: row for row, key in enumerate(dict.fromkeys(v[:2] for v in verdicts))}
+        counts = np.zeros((len(documents), len(self.readings)), np.int64)
+        for source, document, dot_type, reading in verdicts:
+            own = dot_type and dot_type.name == self.dot_type.name
+            counts[documents[source, document], self.readings.index(reading if own else OTHER)] += 1
+        counted, totals = np.array(self.readings) != OTHER, counts.sum(axis=0)
+        estimates = iter(estimate(counts, counted, self.confusions, self.seed))
+        for reading, count in zip(self.readings, totals.tolist(), strict=True):
+            yield {
+                "dot_type": self.dot_type.name,
+                "reading": reading,
+                "reading_name": self.dot_type.name_of(reading),
+                **(Estimate() if reading == OTHER else next(estimates))._asdict(),
+                "count": count,
+                "mentions": int(totals[counted].sum()),
+                "other": int(totals[~counted].sum()),
+                "documents": len(documents),
+                "corrected": self.confusions is not None,
+            }
+
+
+def dot_types_in(verdicts: Sequence[Verdict]) -> list[DotType]:
+    """Those that some mention is read under, the commonest first; failing that, those tried."""
+    tried = {v.dot_type.name: v.dot_type for v in verdicts if v.dot_type}
+    read = Counter(v.dot_type.name for v in verdicts if v.dot_type and v.reading != OTHER)
+    return [tried[name] for name, _ in read.most_common()] or list(tried.values())
 
 
 def estimate(
@@ -28,7 +80,7 @@ def estimate(
 
     `confusions` counts labelled mentions by label and verdict. One document gives no interval.
     """
-    unknown = [Estimate(None, None, None)] * int(counted.sum())
+    unknown = [Estimate()] * int(counted.sum())
     if not len(counts):
         return unknown
     random = np.random.default_rng(seed)
@@ -41,7 +93,7 @@ def estimate(
     kept = kept[kept.sum(axis=1) > 0]
     parts = kept / kept.sum(axis=1, keepdims=True)
     if len(counts) == 1:
-        return [Estimate(float(share), None, None) for share in parts[0]]
+        return [Estimate(float(share)) for share in parts[0]]
     low, high = np.percentile(parts[1:], [2.5, 97.5], axis=0)
     # Resampling alone would call a reading impossible because five mentions lack it.
     least, most = _wilson(parts[0], kept[0].sum())

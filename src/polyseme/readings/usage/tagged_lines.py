@@ -2,24 +2,25 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from polyseme.lexicon.dot_types import OTHER, DotType
-from polyseme.readings.mentions import Mention
-from polyseme.readings.taggers.interface import Tagger
-from polyseme.readings.usage.estimating import estimate
+from polyseme.errors import StrPath
+from polyseme.lexicon.dot_types import DotType
+from polyseme.readings.taggers.choosing import as_tagger
+from polyseme.readings.taggers.interface import Sentence, Span, Tagger
+from polyseme.readings.usage.estimating import Tally, Verdict, dot_types_in
 from polyseme.tables import Table
 
-_READING_COLUMNS = ("reading", "reading_name", "probability")
-_SHARE_COLUMNS = ("reading", "reading_name", "count", "share", "low", "high")
+_NAMES = dict.fromkeys(("dot_type", "reading", "reading_name"), str)
+_READING_COLUMNS = _NAMES | {"probability": float}
+_SHARE_COLUMNS = _NAMES | {"count": int, "share": float, "low": float, "high": float}
 
 
 @dataclass(frozen=True)
 class TaggedConcordance:
-    """`lines` have `reading`, `reading_name` and `probability` besides a concordance's columns.
+    """`lines` gain `dot_type`, `reading`, `reading_name` and `probability`.
 
-    `shares` has each reading's `count` and `share`, with a 95% interval from `low` to `high`.
-    Mentions that are not of the dot type are counted as `other`, and have no share.
+    `shares` has each reading's `count` and `share`, with a 95% interval from `low` to `high`,
+    for each dot type that occurs. Mentions that are not of that type are counted as `other`, and
+    have no share. `dot_type` is the commonest.
     """
 
     dot_type: DotType
@@ -30,28 +31,30 @@ class TaggedConcordance:
         return self.shares.to_html() + self.lines._repr_html_()
 
 
-def tag_concordance(lines: Table, tagger: Tagger, *, seed: int = 0) -> TaggedConcordance:
-    """The readings of the rows of `concordance`, and their shares of that sample."""
-    mentions = [Mention(line["text"], line["start"], line["end"]) for line in lines]
-    probabilities = tagger.probabilities(mentions)
-    best, readings = probabilities.argmax(axis=1), tagger.readings
-    names = [tagger.dot_type.name_of(reading) for reading in readings]
-    tagged = [
-        line | dict(zip(_READING_COLUMNS, (readings[column], names[column], p), strict=True))
-        for line, column, p in zip(lines, best, probabilities.max(axis=1).tolist(), strict=True)
-    ]
+def tag_concordance(
+    lines: Table, tagger: Tagger | StrPath, *, seed: int = 0, noun: str | None = None
+) -> TaggedConcordance:
+    """The readings of the rows of `concordance`, and their shares of that sample.
 
-    documents: dict[tuple[str, str], int] = {}
-    which = [documents.setdefault((x["source"], x["document"]), len(documents)) for x in lines]
-    counts = np.zeros((len(documents), len(readings)), np.int64)
-    np.add.at(counts, (np.array(which, int), best), 1)
-    estimates = iter(estimate(counts, np.array(readings) != OTHER, None, seed))
-    shares = [
-        (reading, name, count, *((None,) * 3 if reading == OTHER else next(estimates)))
-        for reading, name, count in zip(readings, names, counts.sum(axis=0).tolist(), strict=True)
-    ]
+    `noun` is their lemma, for a word that its spelling in a line leaves in doubt (*Turkey*).
+
+    >>> from polyseme import bundled_tagger, concordance
+    >>> lines = concordance("lamb", "corpus.index")
+    >>> tag_concordance(lines, bundled_tagger(fast=True)).shares.column("reading_name")
+    ['animal', 'meat', 'underspecified', 'other']
+    """
+    tagger = as_tagger(tagger)
+    marked = [Sentence(line["text"], [Span(line["start"], line["end"], noun)]) for line in lines]
+    tagged, verdicts = [], []
+    for line, (tag,) in zip(lines, tagger.tag(marked), strict=True):
+        name, chance = tag.dot_type and tag.dot_type.name, tag.probabilities[tag.reading]
+        values = name, tag.reading, tag.reading_name, chance
+        tagged.append(line | dict(zip(_READING_COLUMNS, values, strict=True)))
+        verdicts.append(Verdict(line["source"], line["document"], tag.dot_type, tag.reading))
+    found = dot_types_in(verdicts) or tagger.dot_types[:1]
+    rows = (row for own in found for row in Tally(own, tagger.readings, seed=seed).of(verdicts))
     return TaggedConcordance(
-        tagger.dot_type,
-        Table((*lines.columns, *_READING_COLUMNS), tagged),
-        Table(_SHARE_COLUMNS, (dict(zip(_SHARE_COLUMNS, row, strict=True)) for row in shares)),
+        found[0],
+        Table(lines.types | _READING_COLUMNS, tagged),
+        Table(_SHARE_COLUMNS, ({name: row[name] for name in _SHARE_COLUMNS} for row in rows)),
     )
