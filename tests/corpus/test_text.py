@@ -1,4 +1,3 @@
-import ctypes
 import gzip
 import io
 import json
@@ -17,8 +16,8 @@ from spacy.tokens import Doc, DocBin
 from polyseme.corpus.indexing import build_index
 from polyseme.corpus.limits import MAX_SENTENCE_TOKENS
 from polyseme.corpus.paragraphs import paragraphs
-from polyseme.corpus.parsing.arithmetic import _sgemm
 from polyseme.corpus.parsing.pipeline import parse_texts, shard_of
+from polyseme.corpus.parsing.rules import COMPARED
 from polyseme.errors import PolysemeError
 from polyseme.executor import Executor
 
@@ -34,10 +33,14 @@ def nlp(english):
     return spacy.load(english, exclude=["ner"])
 
 
+def unwrapped(text, **options):
+    return [found.unwrapped for found in paragraphs(text.splitlines(keepends=True), **options)]
+
+
 @pytest.mark.parametrize("width", [21, 40, 72, 100, 150])
 def test_wrapped_prose_is_joined(width):
     lines = f"A title\n\n{textwrap.fill(PROSE, width)}\n \n{textwrap.fill(PROSE, width)}"
-    assert list(paragraphs(lines.splitlines())) == ["A title", PROSE, PROSE]
+    assert unwrapped(lines) == ["A title", PROSE, PROSE]
 
 
 def test_lines_that_are_paragraphs_or_sentences_are_not_joined():
@@ -45,35 +48,30 @@ def test_lines_that_are_paragraphs_or_sentences_are_not_joined():
         ["A title", PROSE, "Another", PROSE],
         ["One.", "Two!", "Three", "Four.", "Five."],
     ):
-        assert list(paragraphs(lines)) == lines
-    assert list(paragraphs(["one", "two"], join=False)) == ["one", "two"]
+        assert unwrapped("\n".join(lines)) == lines
+    assert unwrapped("one\ntwo", join=False) == ["one", "two"]
 
 
 @given(st.lists(st.tuples(st.text("ab .-\n。", max_size=12), st.sampled_from([1, 30, 3000]))))
 def test_paragraphs_are_short_and_lose_no_character(pieces):
     text = "".join(piece * times for piece, times in pieces[:5])
-    found = list(paragraphs(text.splitlines()))
-    assert all(0 < len(paragraph) <= MAX_SENTENCE_TOKENS for paragraph in found)
-    assert "".join("".join(found).split()) == "".join(text.split())
+    lines = text.splitlines(keepends=True)
+    found = list(paragraphs(lines))
+    assert "".join("".join(each.unwrapped for each in found).split()) == "".join(text.split())
+    for each in found:
+        assert 0 < len(each.text) <= MAX_SENTENCE_TOKENS
+        assert text.startswith(each.text, each.start)
+        line, place = each.place(len(each.text) - 1)
+        assert len("".join(lines[: line - 1])) + place == each.start + len(each.text) - 1
 
 
 def test_the_fast_path_annotates_as_spacy_does(nlp, english):
+    assert set(COMPARED) == {english}
     spanning = "Let's go. He's gonna say y'all gotta c'mon, ain't he? There are lambs there. Let"
     cases = [PROSE, spanning, "'s there", "", " Two  spaces\n\nand lines ", *spanning.split()]
     names = ["ORTH", "NORM", "LEMMA", "POS", "TAG", "MORPH", "DEP", "HEAD", "SENT_START"]
     for ours, stock in zip(parse_texts(2 * cases, english), nlp.pipe(2 * cases), strict=True):
         assert np.array_equal(ours.to_array(names), stock.to_array(names)), stock.text
-
-
-@pytest.mark.parametrize("turn_a", [0, 1])
-@pytest.mark.parametrize("turn_b", [0, 1])
-def test_the_matrix_product_given_to_the_parser(turn_a, turn_b):
-    a, b, c = (np.random.default_rng(0).random(s, np.float32) for s in [(3, 70), (70, 5), (3, 5)])
-    expected = 2 * a @ b + 3 * c
-    stored = [a.T.copy() if turn_a else a, b.T.copy() if turn_b else b, c]
-    a, b, out = ((x.ctypes.data_as(ctypes.POINTER(ctypes.c_float)), x.shape[1]) for x in stored)
-    _sgemm.ctypes(turn_a, turn_b, 3, 5, 70, 2, *a, *b, 3, *out)
-    assert np.allclose(c, expected)
 
 
 def test_plain_text_is_indexed_as_its_docs_are(tmp_path, nlp):

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from polyseme.readings.induction.random_indexing import RandomIndexing
 from polyseme.readings.induction.representation import Representation
 from polyseme.readings.induction.vectors import cosines
 from polyseme.readings.mentions import Mention
-from polyseme.readings.taggers.interface import softmax
+from polyseme.readings.taggers.members import MemberTagger, softmax
 from polyseme.space.weighting import log_likelihood
 from polyseme.storage import read_manifest, saving
 from polyseme.tables import Row, Table, tidy
@@ -33,7 +34,7 @@ _SHORTEST_TYPICAL = 40  # characters; headings and table cells are close to anyt
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class InducedTagger:
+class InducedTagger(MemberTagger):
     """The senses that `induce` found. `rename` and `merge` give a new tagger.
 
     Each row of `centres` is a cluster, and `names` gives its sense. Merged clusters keep their
@@ -47,9 +48,10 @@ class InducedTagger:
     sharpness: float
     evidence: Evidence
     settings: Mapping[str, Any]
+    languages: tuple[str, ...] = ()
 
-    @property
-    def readings(self) -> tuple[str, ...]:
+    @cached_property
+    def readings(self) -> tuple[str, ...]:  # type: ignore[override]
         """The names of the senses."""
         return tuple(dict.fromkeys(self.names))
 
@@ -148,7 +150,11 @@ class InducedTagger:
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Write a folder that `load_tagger` and `polyseme tag --tagger` open."""
-        manifest = {"method": "induced", "settings": dict(self.settings)}
+        manifest = {
+            "method": "induced",
+            "settings": dict(self.settings),
+            "languages": self.languages,
+        }
         with saving(path, "tagger", manifest, overwrite=overwrite) as folder:
             np.save(folder / "centres.npy", self.centres)
             senses = {
@@ -177,6 +183,7 @@ class InducedTagger:
             senses["sharpness"],
             Evidence(**json.loads((folder / "evidence.json").read_bytes())),
             manifest["settings"],
+            tuple(manifest.get("languages", ())),
         )
 
     def __repr__(self) -> str:
