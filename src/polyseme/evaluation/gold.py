@@ -1,9 +1,7 @@
 """Readers for mentions that people have labelled, in the files as their makers publish them."""
 
-import gzip
 import json
 import re
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, islice
@@ -62,8 +60,6 @@ def read_any_labelled(path: StrPath) -> Labelled:
     suffix = file.suffix.lower()
     if suffix == ".xml":
         return _read_xml(file)
-    if suffix == ".gz":
-        return _read_hipe(file)
     opening = "".join(islice(read_lines(file), 1)) if file.is_file() else ""
     if opening.startswith("TOKEN\tNE-COARSE-LIT"):
         return _read_hipe(file)
@@ -179,20 +175,18 @@ def _read_hipe(path: Path) -> Labelled:
 
 def _hipe_tokens(path: Path) -> Iterator[tuple[int, int, str, str, str, str]]:
     """Each token's document number and line, and then its cells in `_HIPE_COLUMNS`."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    line, document = 1, 0
+    line, document, lines = 1, 0, read_lines(path)
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            header = file.readline().rstrip("\n").split("\t")
-            columns = [header.index(name) for name in _HIPE_COLUMNS]
-            for line, text in enumerate(file, 2):
-                if text.startswith("# "):
-                    document += 1
-                elif text.strip():
-                    cells = text.rstrip("\n").split("\t")
-                    word, entity, metonymy, misc = (cells[column] for column in columns)
-                    yield document, line, word, entity, metonymy, misc
-    except (ValueError, IndexError, EOFError, gzip.BadGzipFile, zlib.error) as error:
+        header = next(lines).rstrip("\r\n").split("\t")
+        columns = [header.index(name) for name in _HIPE_COLUMNS]
+        for line, text in enumerate(lines, 2):
+            if text.startswith("# "):
+                document += 1
+            elif text.strip():
+                cells = text.rstrip("\r\n").split("\t")
+                word, entity, metonymy, misc = (cells[column] for column in columns)
+                yield document, line, word, entity, metonymy, misc
+    except (ValueError, IndexError) as error:
         raise InputError(path, f"not a whole HIPE file ({error})", line) from error
 
 

@@ -14,15 +14,14 @@ from polyseme.readings.mentions import Mention, mention_in
 from polyseme.readings.mentions.rows import (
     COLUMN_ALIASES,
     Layout,
-    json_rows,
     marked_rows,
     open_input,
-    shown_name,
 )
 from polyseme.readings.mentions.spelling import sentence_bounds
 from polyseme.readings.taggers.choosing import choose_tagger
 from polyseme.readings.taggers.interface import Sentence, Span, Tag, Tagger
-from polyseme.tables import Row, Table, read_table
+from polyseme.tables import Row, Table, read_jsonl, read_table
+from polyseme.tables.files import shown_name
 
 VERDICT_COLUMNS = ("noun", "dot_type", "reading", "reading_name", "probabilities")
 SENTENCES_AT_ONCE = 4096
@@ -83,7 +82,7 @@ def _in_file(path: StrPath, layout: Layout | None, encoding: str) -> Iterator[Pe
     if layout == "text":
         return _found(lines, {"file": str(path)})
     if layout == "jsonl":
-        rows = json_rows(shown_name(path), lines)
+        rows = read_jsonl(path, lines=lines)
     else:
         rows = read_table(path, ["text"], aliases=COLUMN_ALIASES, encoding=encoding)
     return (_marked(marked.row, marked.mention) for marked in marked_rows(shown_name(path), rows))

@@ -18,8 +18,8 @@ from polyseme.lexicon.dot_types import (
     load_dot_type,
 )
 from polyseme.readings.mentions import Mention
-from polyseme.readings.mentions.rows import COLUMN_ALIASES, json_rows, marked_rows, open_input
-from polyseme.tables import Row, read_table, tidy
+from polyseme.readings.mentions.rows import COLUMN_ALIASES, marked_rows, open_input
+from polyseme.tables import Row, read_jsonl, read_table, tidy
 
 log = logging.getLogger(__name__)
 
@@ -109,10 +109,8 @@ def read_labelled(path: StrPath) -> Labelled:
 
 
 def _rows(path: StrPath) -> Iterator[tuple[int, Row]]:
-    if not Path(path).is_file():
-        raise InputError(path, "there is no file of this name")
     layout, lines = open_input(path, None)
     if layout == "jsonl":
-        return json_rows(path, lines)
+        return read_jsonl(path, lines=lines)
     aliases = COLUMN_ALIASES | dict.fromkeys(LABEL_COLUMNS, "reading") | {"lemma": "lemma"}
     return read_table(path, ["reading", "text"], aliases=aliases, headerless=True)

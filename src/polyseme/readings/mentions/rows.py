@@ -1,7 +1,5 @@
 """Files of marked mentions, and files of running text."""
 
-import codecs
-import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -10,7 +8,8 @@ from typing import Literal, NamedTuple
 
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.readings.mentions import Mention, mention_in
-from polyseme.tables import Row, read_lines
+from polyseme.tables import Row, read_lines, suffix_of
+from polyseme.tables.files import shown_name
 
 Layout = Literal["text", "jsonl", "csv"]
 
@@ -29,11 +28,7 @@ def open_input(
     path: StrPath, layout: Layout | None, encoding: str = "utf-8"
 ) -> tuple[Layout, Iterator[str]]:
     """A file's layout and lines. Its name tells the layout, or else its first line does."""
-    try:
-        codecs.lookup(encoding)
-    except LookupError:
-        raise PolysemeError(f"{encoding!r} is not an encoding; try utf-8 or cp1252") from None
-    suffix, lines = Path(path).suffix.lower(), read_lines(path, encoding)
+    suffix, lines = suffix_of(path), read_lines(path, encoding)
     if layout or suffix in TABLE_SUFFIXES + JSONL_SUFFIXES:
         return layout or ("csv" if suffix in TABLE_SUFFIXES else "jsonl"), lines
     opening = []
@@ -47,26 +42,6 @@ def open_input(
             raise InputError(shown_name(path), "this looks like a table; say so with --input csv")
         return "csv", lines
     return "jsonl" if re.match(r'\s*\{\s*"', first) else "text", chain(opening, lines)
-
-
-def shown_name(path: StrPath) -> str:
-    return "standard input" if str(path) == "-" else str(path)
-
-
-def json_rows(path: StrPath, lines: Iterable[str]) -> Iterator[tuple[int, Row]]:
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            row = json.loads(line)
-            if "\\ud" in line or "\\uD" in line:
-                json.dumps(row, ensure_ascii=False).encode()  # half an emoji cannot be written out
-        except (ValueError, RecursionError) as error:
-            cause = f"not one JSON object on one line ({getattr(error, 'msg', error)})"
-            raise InputError(path, cause, number) from error
-        if not isinstance(row, dict):
-            raise InputError(path, 'each line must be an object such as {"text": ...}', number)
-        yield number, row
 
 
 def marked_rows(path: StrPath, rows: Iterable[tuple[int, Row]]) -> Iterator[MarkedRow]:

@@ -6,40 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-_IRREGULAR_PLURALS = {
-    "calf": "calves",
-    "child": "children",
-    "foot": "feet",
-    "goose": "geese",
-    "knife": "knives",
-    "leaf": "leaves",
-    "loaf": "loaves",
-    "man": "men",
-    "mouse": "mice",
-    "octopus": "octopi",
-    "ox": "oxen",
-    "tooth": "teeth",
-    "wolf": "wolves",
-    "woman": "women",
-}
+from polyseme.lexicon.lemmas import plurals
+
 _WORD = re.compile(r"(?:[^\W_]+|[\u0300-\u036f])++")
 _SENTENCE_END = re.compile(
     r"""(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|Mt|No|vs))(?<!\bMrs)[.!?]["'”’)\]]*\s+(?=["'“‘(\[]?[A-ZÀ-Þ])"""
 )
-
-
-def spellings(member: str) -> set[str]:
-    """A member and its English plurals."""
-    before, space, last = member.rpartition(" ")
-    if last.endswith("sis"):
-        plurals = [last[:-2] + "es"]
-    elif re.search(r"(s|x|z|ch|sh)$", last):
-        plurals = [last + "es"]
-    elif re.search(r"[^aeiou]y$", last) and last.islower():
-        plurals = [last[:-1] + "ies"]
-    else:
-        plurals = [last + "s", last + "es"] if last.endswith("o") else [last + "s"]
-    return {before + space + form for form in (last, *plurals, _IRREGULAR_PLURALS.get(last, last))}
 
 
 class MentionFinder:
@@ -50,7 +22,7 @@ class MentionFinder:
         self._phrases: dict[str, list[str]] = defaultdict(list)  # by first word, longest first
         members = list(dict.fromkeys(members))
         forms = [(member, member) for member in members]
-        forms += [(form, m) for m in members for form in sorted(spellings(m) - {m})]
+        forms += [(form, m) for m in members for form in sorted(plurals(m))]
         for form, member in forms:
             self._members[form].append(member)
             if not form.islower() and not form.isupper():
