@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.corpus.arrays import NEWLINE
-from polyseme.corpus.formats.files import CorpusFile, zero_byte
+from polyseme.corpus.formats.files import CorpusFile
 from polyseme.corpus.formats.layout import Layout, find_layout
 from polyseme.corpus.formats.options import Options
 from polyseme.corpus.limits import MAX_SENTENCE_BYTES
 from polyseme.errors import InputError
+from polyseme.tables.files import wrong_encoding
 
 _CHUNK_BYTES = 1 << 20
 _SMALL_BYTES = 1 << 16  # pieces are joined up to this size, since each costs several calls
@@ -64,7 +65,7 @@ def open_stream(file: CorpusFile, options: Options) -> Stream:
     chunks = _chunks(file, options)
     start = next(chunks, b"")
     if b"\0" in start:
-        raise zero_byte(str(file), start.count(b"\n", 0, start.find(0)) + 1)
+        raise wrong_encoding(str(file), options.encoding, start.count(b"\n", 0, start.find(0)) + 1)
     chunks = chain([start], chunks)
     if b"\n" not in start and b"\r" in start:
         chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)

@@ -10,7 +10,6 @@ import polars as pl
 from polyseme.corpus.arrays import pack_strings, ranges, unpack_strings
 from polyseme.corpus.formats.batch import Batch, Contractions, Document
 from polyseme.corpus.formats.blocks import Block, Part
-from polyseme.corpus.formats.files import wrong_encoding, zero_byte
 from polyseme.corpus.formats.layout import CONVERTED, Layout
 from polyseme.corpus.formats.scanner import ROLES, Line, split_lines
 from polyseme.corpus.formats.sentences import find_sentences
@@ -19,6 +18,7 @@ from polyseme.corpus.limits import MAX_LINE_BYTES, MAX_SENTENCE_TOKENS
 from polyseme.corpus.shard import WORD_COLUMNS
 from polyseme.corpus.tags import Patterns, is_claws, part_of_speech
 from polyseme.errors import InputError
+from polyseme.tables.files import wrong_encoding
 
 _PREVIEW_BYTES, _PREVIEW_TOKENS = 50_000, 12
 _DOCUMENT_NAME = re.compile(r"""newdoc\s+id\s*=(.*)|\s(?:id|file|name|url|title)=(".*?"|'.*?')""")
@@ -130,16 +130,14 @@ class _Scan:
         )
 
     def _check_encoding(self, piece: bytes) -> None:
-        def place(byte: int) -> tuple[str, int | None]:
-            return self._place(self.piece_lines[-1] + piece.count(b"\n", 0, byte))
-
         try:
             piece.decode()
+            byte = piece.find(0)
         except UnicodeDecodeError as error:
-            path, line = place(error.start)
-            raise wrong_encoding(path, "UTF-8", line) from None
-        if 0 in piece:
-            raise zero_byte(*place(piece.index(0)))
+            byte = error.start
+        if byte >= 0:
+            path, line = self._place(self.piece_lines[-1] + piece.count(b"\n", 0, byte))
+            raise wrong_encoding(path, "UTF-8", line)
 
     def _words(self, joined: pl.Series) -> pl.DataFrame:
         words = joined.str.split_exact("\t", 4).struct.rename_fields(WORD_COLUMNS).struct.unnest()

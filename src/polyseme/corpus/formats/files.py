@@ -1,9 +1,6 @@
 """Opens a corpus file as bytes or text, compressed or piped."""
 
-import bz2
-import gzip
 import io
-import lzma
 import os
 import sys
 import zlib
@@ -15,6 +12,7 @@ from typing import Any, BinaryIO
 
 from polyseme.corpus.limits import MAX_WHOLE_FILE_BYTES
 from polyseme.errors import InputError
+from polyseme.tables.files import unpacked, wrong_encoding
 
 STDIN = "-"
 SUFFIXES = {
@@ -31,14 +29,6 @@ SUFFIXES = {
 }
 FORMATS = tuple(dict.fromkeys(SUFFIXES.values()))
 RAW_FORMATS = ("text", "jsonl", "csv", "parquet")
-DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_SIGNATURES = {
-    b"%PDF": "a PDF; save its text as .txt first",
-    b"PK\x03\x04": "a zip archive or an Office file; unpack it or save its text as .txt first",
-    b"\x1f\x8b": "compressed; give it a name that ends in .gz, or unpack it",
-    b"\x28\xb5\x2f\xfd": "compressed with zstd; pipe it in with: zstdcat FILE | polyseme index -",
-    b"{\\rtf": "an RTF file; save its text as .txt first",
-}
 
 
 @dataclass(eq=False)
@@ -86,19 +76,8 @@ class CorpusFile:
         """The unpacked bytes. Faults in reading them come out as errors that name the file."""
         with ExitStack() as stack:
             raw = stack.enter_context(self.path.open("rb")) if self.path else sys.stdin.buffer
-            stream: Any = io.BufferedReader(_Metered(raw, self), 1 << 16)
-            if self.path and (decompress := DECOMPRESSORS.get(self.path.suffix.lower())):
-                stream = stack.enter_context(decompress(stream))
-            try:
-                start = stream.peek(8)
-                for signature, what in _SIGNATURES.items():
-                    if start.startswith(signature):
-                        raise InputError(str(self), f"this is {what}")
-                yield stream
-            except EOFError as error:
-                raise InputError(str(self), "this compressed file is cut off") from error
-            except (OSError, zlib.error, lzma.LZMAError) as error:
-                raise InputError(str(self), f"cannot be read: {error}") from error
+            metered = io.BufferedReader(_Metered(raw, self), 1 << 16)
+            yield stack.enter_context(unpacked(metered, str(self)))
 
     @contextmanager
     def open_text(self, encoding: str, newline: str | None = None) -> Iterator[io.TextIOWrapper]:
@@ -123,16 +102,6 @@ class _Metered(io.RawIOBase):
         seen["crc32"] = zlib.crc32(memoryview(buffer)[:count], seen["crc32"])
         self.file.advance(count)
         return count
-
-
-def wrong_encoding(path: str, encoding: str, line: int | None = None) -> InputError:
-    cause = f"not {encoding} text; name its encoding with --encoding, such as latin-1 or utf-16"
-    return InputError(path, cause, line)
-
-
-def zero_byte(path: str, line: int | None) -> InputError:
-    cause = "a zero byte, which text does not have; if this is UTF-16, pass --encoding utf-16"
-    return InputError(path, cause, line)
 
 
 def storable(name: str) -> str:

@@ -1,19 +1,19 @@
 """Reads the documents of plain text, JSONL, CSV and Parquet files."""
 
 import io
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import polars as pl
 
-from polyseme.corpus.formats.files import CorpusFile, zero_byte
+from polyseme.corpus.formats.files import CorpusFile
 from polyseme.corpus.formats.options import Options
 from polyseme.corpus.limits import MAX_TEXT_CHARACTERS
 from polyseme.corpus.paragraphs import paragraphs
 from polyseme.errors import InputError
 from polyseme.storage import fingerprint
-from polyseme.tables import read_table, tidy
+from polyseme.tables import json_row, read_table, tidy
+from polyseme.tables.files import wrong_encoding
 
 _NAME_COLUMNS = ("id", "title", "url")
 _PARQUET_ROWS = 1_000
@@ -57,10 +57,6 @@ def _fault(row: Mapping[str, Any], column: str) -> str | None:
         return f"{column!r} is not text: {text!r:.60}"
     if len(text) > MAX_TEXT_CHARACTERS:
         return f"a text is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters"
-    try:
-        text.encode()
-    except UnicodeError:
-        return "the text has half of a character (a lone surrogate)"
     return None
 
 
@@ -70,7 +66,7 @@ def _lines(file: CorpusFile, options: Options, newline: str | None = None) -> It
             iter(lambda: stream.readline(MAX_TEXT_CHARACTERS + 1), ""), 1
         ):
             if "\0" in line:
-                raise zero_byte(str(file), number)
+                raise wrong_encoding(str(file), options.encoding, number)
             if len(line) > MAX_TEXT_CHARACTERS:
                 cause = f"this line is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters"
                 raise InputError(str(file), cause, number)
@@ -81,11 +77,10 @@ def _jsonl(file: CorpusFile, options: Options) -> _Rows:
     for number, line in enumerate(_lines(file, options), 1):
         if line.strip():
             try:
-                row = json.loads(line)
-            except (ValueError, RecursionError) as error:
-                yield number, f"not JSON ({error}); each line must be one object"
-            else:
-                yield number, row if isinstance(row, dict) else "not a JSON object"
+                row: Mapping[str, Any] | str = json_row(str(file), line, number)
+            except InputError as error:
+                row = error.cause
+            yield number, row
 
 
 def _csv(file: CorpusFile, options: Options) -> _Rows:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from polyseme.corpus.formats.files import (
-    DECOMPRESSORS,
     FORMATS,
     RAW_FORMATS,
     STDIN,
@@ -18,6 +17,7 @@ from polyseme.corpus.formats.files import (
 )
 from polyseme.errors import InputError, StrPath
 from polyseme.storage import MANIFEST, fingerprint
+from polyseme.tables.files import DECOMPRESSORS, suffix_of
 
 logger = logging.getLogger(__name__)
 
@@ -122,7 +122,7 @@ def _unpacked(path: Path) -> Path:
 
 
 def _format(path: Path) -> str | None:
-    return SUFFIXES.get(_unpacked(path).suffix.lower())
+    return SUFFIXES.get(suffix_of(path))
 
 
 def _stem(file: CorpusFile) -> str:
