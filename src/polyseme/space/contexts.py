@@ -79,7 +79,7 @@ class Context(NamedTuple):
         if link.startswith("prep:"):
             preposition = link.removeprefix("prep:")
             return f"{word} {preposition} ~" if direction == "↑" else f"~ {preposition} {word}"
-        if link == "conj":
+        if link.partition(":")[0] == "conj":
             return f"{word} and ~" if direction == "↑" else f"~ and {word}"
         if direction == "↓" and link in ("amod", "compound", "nmod"):
             return f"modified by {word}"

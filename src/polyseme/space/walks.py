@@ -7,6 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from polyseme.corpus.compiled import compiled
 from polyseme.corpus.index import Index, Shard
 from polyseme.corpus.tags import POS
 from polyseme.errors import InputError
@@ -21,15 +22,17 @@ from polyseme.space.contexts import (
     Contexts,
 )
 from polyseme.space.occurrences import Integers
-from polyseme.space.relations import canonical
+from polyseme.space.parses import labels_of, parse_of
 
 _PUNCT, _ADP, _DET = POS.index("PUNCT"), POS.index("ADP"), POS.index("DET")
-_OTHER, _PREPOSITIONAL_OBJECT, _CASE, _OBLIQUE, _DETERMINER = range(5)
+# Bits, since a possessor is a determiner and may have a preposition too.
+_PREPOSITIONAL_OBJECT, _CASE, _OBLIQUE, _DETERMINER = 1, 2, 4, 8
 _ROLES = {
     "pobj": _PREPOSITIONAL_OBJECT,
     "case": _CASE,
-    **dict.fromkeys(("obl", "nmod", "obl:agent", "obl:arg"), _OBLIQUE),
-    **dict.fromkeys(("det", "nmod:poss", "det:poss", "nummod"), _DETERMINER),
+    **dict.fromkeys(("obl", "nmod"), _OBLIQUE),
+    **dict.fromkeys(("det", "nummod"), _DETERMINER),
+    "nmod:poss": _OBLIQUE | _DETERMINER,
 }
 _NOWHERE = -1
 
@@ -49,7 +52,7 @@ class Tokens(NamedTuple):
 
 
 def index_relations(index: Index) -> list[str]:
-    relations = sorted({canonical(label) for shard in index.shards for label in shard.relations})
+    relations = sorted({label for shard in index.shards for label in labels_of(shard)})
     if len(relations) > FORM_LINK:
         cause = f"{len(relations)} relation labels, and the limit is {FORM_LINK}"
         raise InputError(index.path, f"{cause}; were its columns read in the right order?")
@@ -57,17 +60,18 @@ def index_relations(index: Index) -> list[str]:
 
 
 def tokens_of(shard: Shard, relations: Sequence[str]) -> Tokens:
-    labels = [canonical(label) for label in shard.relations]
+    labels, (head, relation) = labels_of(shard), parse_of(shard)
+    roles = [_ROLES.get(label) or _ROLES.get(label.partition(":")[0], 0) for label in labels]
     return Tokens(
         starts=shard.sentence_starts,
         word=shard.word,
         lemma=shard.word_lemma,
         pos=shard.word_pos,
         plural=shard.word_plural,
-        head=shard.head,
-        relation=shard.relation,
+        head=head,
+        relation=relation,
         link=np.array([relations.index(label) for label in labels], np.int64),
-        role=np.array([_ROLES.get(label, _OTHER) for label in labels], np.int64),
+        role=np.array(roles, np.int64),
     )
 
 
@@ -86,7 +90,7 @@ def walk(
     return keys[:used], sizes
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _neighbours(
     tokens: Tokens, first: Integers, last: Integers, window: int, keys: Integers, sizes: Integers
 ) -> int:
@@ -108,7 +112,7 @@ def _neighbours(
     return used
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _paths(
     tokens: Tokens,
     first: Integers,
@@ -169,7 +173,7 @@ def _paths(
     return used
 
 
-@njit(cache=True, nogil=True, inline="always")
+@njit(inline="always")
 def _link_sentence(tokens: Tokens, start: int, end: int, collapse: bool, tree: Integers) -> None:
     """Fill `tree` with the sentence's edges, less punctuation, by position in the sentence."""
     size = end - start
@@ -190,7 +194,7 @@ def _link_sentence(tokens: Tokens, start: int, end: int, collapse: bool, tree: I
             tree[4, node], tree[3, head] = tree[3, head], node
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _collapse_prepositions(
     tokens: Tokens, start: int, size: int, parent: Integers, link: Integers, lemma: Integers
 ) -> None:
@@ -202,7 +206,7 @@ def _collapse_prepositions(
         role = tokens.role[tokens.relation[start + node]]
         if role == _PREPOSITIONAL_OBJECT:
             noun, preposition = node, head
-        elif role == _CASE and tokens.role[tokens.relation[start + head]] == _OBLIQUE:
+        elif role == _CASE and tokens.role[tokens.relation[start + head]] & _OBLIQUE:
             noun, preposition = head, node
         else:
             continue
@@ -214,12 +218,12 @@ def _collapse_prepositions(
                 parent[noun] = parent[preposition]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _form(tokens: Tokens, start: int, noun: int, child: Integers, sibling: Integers) -> int:
     """A position in `FORMS`. A bare singular is the mark of a mass reading."""
     below, determined = child[noun], False
     while below != _NOWHERE:
-        determined |= tokens.role[tokens.relation[start + below]] == _DETERMINER
+        determined |= tokens.role[tokens.relation[start + below]] & _DETERMINER != 0
         determined |= tokens.pos[tokens.word[start + below]] == _DET
         below = sibling[below]
     return 2 * determined + tokens.plural[tokens.word[start + noun]]
