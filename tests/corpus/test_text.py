@@ -43,6 +43,18 @@ def test_wrapped_prose_is_joined(width):
     assert unwrapped(lines) == ["A title", PROSE, PROSE]
 
 
+def test_headlines_and_lists_are_not_joined_but_wrapped_names_are():
+    headlines = ["Lambs escape from a farm in the west", "Spain bans the sale of wool", "Ewes win"]
+    for lines in (headlines, ["- two lambs", "- one ewe"]):
+        assert unwrapped("\n".join(lines)) == lines
+    assert unwrapped("It was signed by\nSpain and\nPeru.") == ["It was signed by Spain and Peru."]
+
+
+def test_without_joining_a_line_is_given_before_the_next_is_read():
+    lines = iter(["one\n", "two\n"])
+    assert (next(paragraphs(lines, join=False)).text, next(lines)) == ("one", "two\n")
+
+
 def test_lines_that_are_paragraphs_or_sentences_are_not_joined():
     for lines in (
         ["A title", PROSE, "Another", PROSE],

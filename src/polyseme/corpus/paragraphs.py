@@ -12,6 +12,7 @@ _RUN_CHARACTERS = 200_000
 # No more characters than a sentence may have tokens, so that no parse can pass that limit.
 _PARAGRAPH_CHARACTERS = MAX_SENTENCE_TOKENS
 _CLOSED = re.compile(r"""[.!?:…。！？]["'”’»)\]]*$""")
+_ITEM = re.compile(r"""[-*•] |\d+[.)] |["'“‘«]?[A-Z]""")
 _ENDS = (r"""\w{4}[.!?]["'”’»)]*\s|[。！？]""", r"[.!?;]\s", r"\s")
 _BREAKS = [re.compile(f"(?s:.*)(?:{end})") for end in _ENDS]
 _BROKEN_AT_HYPHEN = re.compile(r"-(?<=[^\W_]-)[ \t]*[\r\n]\s*")
@@ -39,13 +40,13 @@ class Paragraph(NamedTuple):
 
 def paragraphs(lines: Iterable[str], *, join: bool = True) -> Iterator[Paragraph]:
     """The paragraphs of lines that keep their ends. Without `join`, each line is one."""
-    for run in _runs(lines):
-        for first, end in pairwise(_edges(run) if join else range(len(run) + 1)):
+    for run in _runs(lines, join):
+        for first, end in pairwise(_edges(run)):
             text = "".join(line.text for line in run[first:end])
             yield from _shortened(run[first]._replace(text=text.rstrip()))
 
 
-def _runs(lines: Iterable[str]) -> Iterator[list[Paragraph]]:
+def _runs(lines: Iterable[str], join: bool) -> Iterator[list[Paragraph]]:
     """The lines between empty ones. An endless run is cut, at a sentence's end if one comes."""
     run: list[Paragraph] = []
     start = 0
@@ -55,7 +56,7 @@ def _runs(lines: Iterable[str]) -> Iterator[list[Paragraph]]:
         start += len(line)
         size = start - run[0].start if run else 0
         long = size > _RUN_CHARACTERS and (_is_closed(words) or size > 2 * _RUN_CHARACTERS)
-        if run and (long or not words):
+        if run and (long or not words or not join):
             yield run
             run = []
     if run:
@@ -63,10 +64,17 @@ def _runs(lines: Iterable[str]) -> Iterator[list[Paragraph]]:
 
 
 def _edges(run: list[Paragraph]) -> list[int]:
-    """Lines are wrapped prose unless some are too wide for that, or most end a sentence."""
+    """Lines are wrapped prose unless some are too wide, or most end a sentence or open one."""
     lines = [line.unwrapped for line in run]
     closed, breaks = sum(map(_is_closed, lines[:-1])), len(lines) - 1
-    if max(map(len, lines)) <= _WIDEST_WRAP and (closed < 3 or 3 * closed < 2 * breaks):
+    sentences = closed >= 3 and 3 * closed >= 2 * breaks
+    # A few wrapped lines may all start with a name, but then they come to a full stop.
+    opened = sum(line[0].isupper() or bool(_ITEM.match(line)) for line in lines[1:])
+    unfinished = not closed and not _is_closed(lines[-1])
+    headlines = 5 * opened >= 4 * breaks and (
+        unfinished or (breaks >= 5 and not "".join(lines).isupper())
+    )
+    if max(map(len, lines)) <= _WIDEST_WRAP and not sentences and not headlines:
         return [0, len(lines)]
     pairs = enumerate(pairwise(lines), 1)
     return [0, *(i for i, (a, b) in pairs if _is_closed(a) or not b[0].islower()), len(lines)]
