@@ -1,9 +1,12 @@
+import errno
 import json
+import os
+import tempfile
 
 import pytest
 
 from polyseme.errors import InputError
-from polyseme.storage import locked, read_manifest, replacing, saving
+from polyseme.storage import check_output, locked, read_manifest, replacing, saving
 
 
 def save(path, text="one", kind="model", **options):
@@ -85,3 +88,33 @@ def test_a_file_is_replaced_whole_or_not_at_all(tmp_path):
         draft.write_text("ne")
         raise OSError("disk full")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("f", "old")]
+
+
+def test_files_and_folders_are_synced_before_and_after_the_rename(tmp_path, monkeypatch):
+    synced = {}
+
+    def record(fd):
+        synced.setdefault(os.fstat(fd).st_ino, (tmp_path / "m").exists())
+
+    monkeypatch.setattr(os, "fsync", record)
+    save(tmp_path / "m")
+    names = ["m/part.txt", "m/manifest.json", "m", "."]
+    assert [synced[(tmp_path / name).stat().st_ino] for name in names] == [False] * 3 + [True]
+
+
+def test_an_unwritable_output_is_refused_before_the_work(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="file: cannot be written"):
+        check_output(tmp_path / "file/deep/m", "model", overwrite=False)
+
+    def read_only(**_):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    monkeypatch.setattr(tempfile, "TemporaryFile", read_only)
+    with pytest.raises(InputError, match=f"{tmp_path.name}: cannot be written: read-only"):
+        check_output(tmp_path / "new/m", "model", overwrite=False)
+
+
+def test_a_full_disk_names_the_output(tmp_path):
+    with pytest.raises(InputError, match=r"f: .*no space left"), replacing(tmp_path / "f"):
+        raise OSError(errno.ENOSPC, "No space left on device")

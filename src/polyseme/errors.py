@@ -1,10 +1,14 @@
 """The errors that users can cause and mend."""
 
 import importlib
+import re
 from os import PathLike
+from pathlib import Path
 from types import ModuleType
 
 StrPath = str | PathLike[str]
+
+_STEERING = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class PolysemeError(Exception):
@@ -22,6 +26,17 @@ class InputError(PolysemeError):
     def __str__(self) -> str:
         place = f"{self.path}, line {self.line}" if self.line else str(self.path)
         return f"{place}: {self.cause}"
+
+
+def printable(text: str) -> str:
+    """A message with the characters that would steer a terminal spelt out, as in `\\x1b`."""
+    return _STEERING.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def as_path(value: object, what: str = "file") -> Path:
+    if not isinstance(value, str | PathLike):
+        raise PolysemeError(f"The path of the {what} is needed, not {value!r:.60}.")
+    return Path(value)
 
 
 def require(module: str, extra: str) -> ModuleType:

@@ -1,19 +1,19 @@
 """Runs one function over many items: on threads, on processes or on a Dask cluster."""
 
 import concurrent.futures as futures
+import multiprocessing
 import os
 import signal
 import sys
 import threading
-import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from polyseme.errors import PolysemeError, require
+from polyseme.errors import PolysemeError, printable, require
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,6 +30,9 @@ class Executor:
 
     `jobs` is the number of local cores to use, all by default. With `scheduler`, the address of a
     Dask scheduler, work goes to its workers, which must see the same folders under the same names.
+
+    >>> list(Executor(jobs=2).map(abs, [-1, -2]))
+    [1, 2]
     """
 
     def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
@@ -95,7 +98,11 @@ def _threads(jobs: int) -> Iterator[_Pool]:
 def _processes(jobs: int) -> Iterator[_Pool]:
     import loky
 
-    pool = loky.ProcessPoolExecutor(jobs, env=_ONE_THREAD, initializer=_die_with_parent)
+    # Every system closes a pipe when its writer dies. Windows has no other sign of that.
+    lifeline, held = multiprocessing.Pipe(duplex=False)
+    pool = loky.ProcessPoolExecutor(
+        jobs, env=_ONE_THREAD, initializer=_die_with_parent, initargs=(lifeline,)
+    )
     try:
         yield pool, lambda: 2 * jobs
     except loky.BrokenProcessPool as error:
@@ -104,18 +111,20 @@ def _processes(jobs: int) -> Iterator[_Pool]:
         ) from error
     finally:
         pool.shutdown(kill_workers=True)
+        held.close()
+        lifeline.close()
 
 
-def _die_with_parent() -> None:
+def _die_with_parent(lifeline: Any) -> None:
     """A run that is killed must not leave workers behind, and Ctrl-C is the parent's to handle."""
 
-    def watch(parent: int) -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager
@@ -159,5 +168,5 @@ def _bar(description: str, total: float | None) -> Iterator[Callable[[float], ob
         redirect_stdout=False,
         speed_estimate_period=600,
     ) as bar:
-        task = bar.add_task(description, total=total)
+        task = bar.add_task(printable(description), total=total)
         yield lambda amount: bar.advance(task, amount)

@@ -1,19 +1,22 @@
 """Saved folders and files, which appear whole or not at all."""
 
+import errno
 import json
 import os
 import shutil
+import tempfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from polyseme.errors import InputError, StrPath
+from polyseme.errors import InputError, StrPath, as_path
 
 # Each rises on its own, when an earlier release would misread what is saved. Other kinds are at 1.
-FORMAT_VERSIONS = {"index": 1, "model": 1, "tagger": 1}
+FORMAT_VERSIONS = {"index": 2, "model": 1, "tagger": 1}
 MANIFEST = "manifest.json"
+CHANGED = "damaged folder: this file has changed since it was saved"
 BUNDLED = Path(__file__).parent / "data"
 
 
@@ -22,6 +25,7 @@ def locked(path: Path) -> Iterator[None]:
     """Keep other runs from writing `path`. The system frees the lock if this run is killed."""
     from filelock import FileLock, Timeout
 
+    _check_writable(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(_beside(path, "lock"))
     try:
@@ -35,8 +39,9 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def check_output(path: StrPath, kind: str | None, *, overwrite: bool) -> None:
-    """Refuse an output that would destroy something. `kind` is None for a single file."""
-    path = Path(path)
+    """Refuse an output that is unwritable or would destroy something. A file has no `kind`."""
+    path = as_path(path, "output")
+    _check_writable(path.resolve())
     if not path.exists() or (kind and path.is_dir() and not any(path.iterdir())):
         return
     if not overwrite:
@@ -56,8 +61,8 @@ def saving(
     path: StrPath, kind: str, manifest: Mapping[str, Any], *, overwrite: bool = False
 ) -> Iterator[Path]:
     """Yield an empty folder to fill, which then takes the place of `path` with its manifest."""
-    path = Path(path).resolve()
-    with locked(path):
+    path = as_path(path, "output").resolve()
+    with locked(path), naming(path):
         draft, previous = _beside(path, "partial"), _beside(path, "previous")
         _recover(path)
         check_output(path, kind, overwrite=overwrite)
@@ -66,15 +71,16 @@ def saving(
         draft.mkdir()
         try:
             yield draft
+            written = sorted(draft.rglob("*"))
             files = {
-                file.relative_to(draft).as_posix(): fingerprint(file)
-                for file in sorted(draft.rglob("*"))
-                if file.is_file()
+                f.relative_to(draft).as_posix(): fingerprint(f) for f in written if f.is_file()
             }
+            sync(*written)
             write_manifest(draft, kind, {**manifest, "files": files})
             if path.exists():
                 path.rename(previous)
             draft.rename(path)
+            sync(path.parent)
         finally:
             _recover(path)
             shutil.rmtree(draft, ignore_errors=True)
@@ -87,30 +93,55 @@ def replacing(path: StrPath, *, durable: bool = True) -> Iterator[Path]:
 
     Unless `durable`, it does not wait for the disk, which suits work that is checked before use.
     """
-    path = Path(path).resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path = as_path(path, "output").resolve()
     draft = _beside(path, f"{os.urandom(4).hex()}.partial")
+    with naming(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+            if durable:
+                sync(draft)
+            elif hasattr(os, "posix_fadvise"):
+                with draft.open("rb") as file:  # starts the write that a later `sync` waits for
+                    os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            draft.replace(path)
+            if durable:
+                sync(path.parent)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def naming(path: StrPath) -> Iterator[None]:
+    """The system's faults in writing, such as a full disk, as errors that name the place."""
     try:
-        yield draft
-        if durable:
-            sync(draft)
-        elif hasattr(os, "posix_fadvise"):
-            with draft.open("rb") as file:  # starts the write that a later `sync` waits for
-                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        if not error.strerror or isinstance(error, FileNotFoundError | BrokenPipeError):
+            raise
+        raise InputError(path, f"cannot be written: {error.strerror.lower()}") from error
 
 
-def sync(file: Path) -> None:
-    with file.open("rb+") as opened:
-        os.fsync(opened.fileno())
+def sync(*paths: Path) -> None:
+    """Wait until files, and the names in folders, would survive a power cut."""
+    for path in paths:
+        if os.name == "nt" and path.is_dir():
+            continue  # Windows cannot open a folder
+        opened = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
+        try:
+            os.fsync(opened)
+        except OSError as error:
+            if error.errno != errno.EINVAL:  # some network folders cannot be synced
+                raise
+        finally:
+            os.close(opened)
 
 
 def write_manifest(folder: Path, kind: str, manifest: Mapping[str, Any]) -> None:
     stamped = {**manifest, "kind": kind, "format_version": FORMAT_VERSIONS.get(kind, 1)}
     with replacing(folder / MANIFEST) as draft:
-        draft.write_text(json.dumps(stamped, indent=1, ensure_ascii=False) + "\n", "utf-8")
+        text = json.dumps(stamped, indent=1, ensure_ascii=False) + "\n"
+        draft.write_text(text, "utf-8", "backslashreplace")
 
 
 def read_manifest(folder: StrPath, kind: str, *, checksums: bool = True) -> dict[str, Any]:
@@ -118,7 +149,7 @@ def read_manifest(folder: StrPath, kind: str, *, checksums: bool = True) -> dict
 
     Without `checksums` only sizes are compared, for folders too large to read at each opening.
     """
-    folder = Path(folder)
+    folder = as_path(folder, kind)
     _recover(folder.resolve())
     if not folder.is_dir():
         raise InputError(folder, f"no such {kind}: there is no folder of this name")
@@ -155,7 +186,14 @@ def verify(file: Path, expected: Mapping[str, int], *, checksum: bool = True) ->
     if not file.is_file():
         raise InputError(file, "damaged folder: this file is missing")
     if file.stat().st_size != expected["bytes"] or (checksum and fingerprint(file) != expected):
-        raise InputError(file, "damaged folder: this file has changed since it was saved")
+        raise InputError(file, CHANGED)
+
+
+def _check_writable(path: Path) -> None:
+    """Everything is written beside its place first, so it is the folder that must allow it."""
+    folder = next((above for above in path.parents if os.path.lexists(above)), path)
+    with naming(folder), tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+        probe.write(b"\n")
 
 
 def _beside(path: Path, suffix: str) -> Path:

@@ -5,9 +5,10 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import count, islice
 
+import psutil
 import pytest
 from corpus.samples import random_conllu, snapshot, write
 from distributed import Client
@@ -84,3 +85,22 @@ def test_a_cluster_gives_the_local_index_even_if_a_worker_dies(tmp_path, cluster
     assert snapshot(tmp_path / "remote") == snapshot(local.path)
     with pytest.raises(InputError, match=r"bad\.conllu, line 1"):
         build_index(write(tmp_path / "bad.conllu", "bad"), tmp_path / "bad", executor=remote)
+
+
+def test_workers_end_when_their_parent_is_killed():
+    script = """
+import os, time
+from polyseme import Executor
+for pid in Executor(2).map(lambda _: os.getpid(), range(9), processes=True):
+    print(pid, flush=True)
+    time.sleep(60)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
+        worker = psutil.Process(int(parent.stdout.readline()))
+        parent.kill()
+    with suppress(psutil.NoSuchProcess):
+        for _ in range(300):
+            if worker.status() == psutil.STATUS_ZOMBIE:
+                return
+            time.sleep(0.1)
+        pytest.fail("the worker lives on")

@@ -1,10 +1,13 @@
+import io
 import json
 import os
 import pickle
+import random
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from corpus.samples import (
     CLEAN,
@@ -198,19 +201,40 @@ def test_a_damaged_index_is_refused_with_the_reason(tmp_path, pattern, damage, r
         Index.open(folder)
 
 
-def test_damage_that_keeps_a_files_size_and_time_is_found(tmp_path, monkeypatch):
-    index = index_of(tmp_path, CLEAN)
-    _flip_a_byte(shard := next(index.path.glob("shards/*")))
-    os.utime(shard, (0, 0))
-    with pytest.raises(InputError, match="changed"):
-        Index.open(index.path)
+def test_any_flipped_bit_of_a_large_index_is_refused_or_never_read(tmp_path, monkeypatch):
     monkeypatch.setattr("polyseme.corpus.index.SMALL_BYTES", 0)
-    large = Index.open(index.path)
-    with pytest.raises(InputError, match="changed"):
-        large.verify()
-    os.utime(shard, (later := (index.path / "manifest.json").stat().st_mtime + 1, later))
-    with pytest.raises(InputError, match="changed"):
-        Index.open(index.path)
+    index = index_of(tmp_path, CLEAN)
+    expected, chance, refused = sentences(index), random.Random(0), 0
+    for name in ["manifest.json", *index.manifest["files"]]:
+        whole = (path := index.path / name).read_bytes()
+        for _ in range(60):
+            damaged = bytearray(whole)
+            damaged[chance.randrange(len(whole))] ^= 1 << chance.randrange(8)
+            path.write_bytes(damaged)
+            os.utime(path, (0, 0))
+            try:
+                assert sentences(Index.open(index.path)) == expected
+            except InputError:
+                refused += 1
+        path.write_bytes(whole)
+    assert refused > 200
+
+
+def test_an_index_can_be_replaced_while_it_is_in_use(tmp_path):
+    """Windows deletes no file that is open or mapped."""
+    index = index_of(tmp_path, CLEAN)
+    assert sentences(index)
+    process = psutil.Process()
+    held = [*process.open_files(), *process.memory_maps()]
+    assert not [each.path for each in held if str(index.path) in each.path]
+
+
+@pytest.mark.parametrize("wrong", [None, 3, io.StringIO("a")])
+def test_what_is_no_path_is_named(tmp_path, wrong):
+    corpus = write(tmp_path / "a.conllu", CLEAN)
+    for call in (lambda: Index.open(wrong), lambda: build_index(corpus, wrong)):
+        with pytest.raises(PolysemeError, match=r"path of the .* is needed"):
+            call()
 
 
 @pytest.mark.parametrize(

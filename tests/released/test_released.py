@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from polyseme import Decisions, Index
+from polyseme import Decisions, Index, InputError
 
 DEVELOPMENT_COMMANDS = 10
 
@@ -81,3 +81,13 @@ def test_a_released_index_takes_more_files(cli, made_up):
     cli("index", "farm.conllu", "more.conllu", "-o", "small.index", "--append", cwd=made_up)
     after = Index.open(made_up / "small.index", checksums=True)
     assert (after.tokens, after.sources) == (before.tokens + 1, [*before.sources, "more"])
+
+
+def test_a_released_shard_is_checked_when_it_is_read(made_up, monkeypatch):
+    monkeypatch.setattr("polyseme.corpus.index.SMALL_BYTES", 0)
+    shard = Index.open(made_up / "small.index").shards[0]
+    data = bytearray(shard.path.read_bytes())
+    data[-1] ^= 1
+    shard.path.write_bytes(data)
+    with pytest.raises(InputError, match="changed"):
+        shard.passages([0], [0])

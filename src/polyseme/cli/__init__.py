@@ -7,7 +7,7 @@ import sys
 import typer
 
 from polyseme.cli import corpus, evaluate, explorer, induce, models, queries, shares, tag
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, printable
 
 app = typer.Typer(
     help="Regular polysemy: which nouns alternate, which reading a mention has, "
@@ -22,11 +22,19 @@ for module in (queries, tag, shares, corpus, models, induce, explorer):
 app.add_typer(evaluate.app, name="evaluate")
 
 
+class _AsText(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(record.getMessage())
+
+
 def main() -> None:
     # Rows are UTF-8 whatever the locale, which on Windows is not what a redirect gets.
-    sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
+    # A file's name need not be.
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
+    handler = logging.StreamHandler()
+    handler.setFormatter(_AsText())
     messages = logging.getLogger("polyseme")
-    messages.addHandler(logging.StreamHandler())
+    messages.addHandler(handler)
     messages.setLevel(logging.INFO)
     try:
         app()
@@ -34,4 +42,4 @@ def main() -> None:
         # Python flushes standard output on exit, which would raise again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (PolysemeError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(printable(f"Error: {error}"))

@@ -1,14 +1,18 @@
 """Named arrays in a safetensors file, and strings as arrays."""
 
-from collections.abc import Mapping
+import json
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from polyseme.errors import InputError
+from polyseme.storage import CHANGED
 
 if TYPE_CHECKING:
     import polars as pl
@@ -18,31 +22,51 @@ Arrays = dict[str, np.ndarray]
 NEWLINE = 10
 
 
-def write_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
-    path.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
+def write_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> dict[str, int]:
+    """Save arrays, each with its checksum. Gives the file's fingerprint."""
+    arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    checksums = {name: zlib.crc32(array.data) for name, array in arrays.items()}
+    path.write_bytes(data := save(dict(arrays), {"crc32": json.dumps(checksums)}))
+    return {"bytes": len(data), "crc32": zlib.crc32(data)}
 
 
 class StoredArrays(Arrays):
-    """A file's arrays, each read on first use. The file is not held open, so it can be deleted."""
+    """A file's arrays, each read and checked on first use. No file is held open.
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    Format 1 has no checksum for each array, so there `verify` is called to check the whole file.
+    """
+
+    def __init__(self, path: Path, verify: Callable[[], object] = lambda: None) -> None:
+        self.path, self.verify = path, verify
 
     def __missing__(self, name: str) -> np.ndarray:
-        self[name] = self.read(name)
-        return self[name]
-
-    def read(self, name: str, part: slice | None = None) -> np.ndarray:
-        try:
-            with safe_open(self.path, "numpy") as file:
-                array = file.get_slice(name)[part] if part else file.get_tensor(name)
-        except FileNotFoundError as error:
-            cause = "missing: the index was rebuilt since it was opened, or is on no shared folder"
-            raise InputError(self.path, cause) from error
-        except SafetensorError as error:
-            raise InputError(self.path, f"damaged folder: cannot be read ({error})") from error
+        with _opened(self.path) as file:
+            array, stated = file.get_tensor(name), (file.metadata() or {}).get("crc32")
+            if stated is None:
+                self.verify()
+            elif json.loads(stated)[name] != zlib.crc32(array.data):
+                raise InputError(self.path, CHANGED)
         array.flags.writeable = False
+        self[name] = array
         return array
+
+
+def read_part(path: Path, name: str, start: int, end: int) -> np.ndarray:
+    """Part of an array, from a file that has been checked."""
+    with _opened(path) as file:
+        return file.get_slice(name)[start:end]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    try:
+        with safe_open(path, "numpy") as file:
+            yield file
+    except FileNotFoundError as error:
+        cause = "missing: the index has been rebuilt since it was opened, or is on no shared folder"
+        raise InputError(path, cause) from error
+    except (SafetensorError, ValueError, KeyError) as error:
+        raise InputError(path, CHANGED) from error
 
 
 def pack_strings(strings: "pl.Series") -> np.ndarray:

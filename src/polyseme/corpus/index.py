@@ -1,5 +1,7 @@
 """A corpus that has been read once and stored as shards."""
 
+import json
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -39,17 +41,22 @@ class Index:
     def open(cls, path: StrPath, *, checksums: bool = False) -> "Index":
         """Open an index, refusing one that is unfinished, damaged or of a newer format.
 
-        A small index is read in full, and so is any with `checksums`. Otherwise every file's size
-        is checked, and the checksum of any that changed after the manifest was written.
+        A small index is read in full, and so is any with `checksums`. Otherwise each part of a
+        shard is checked when it is read.
+
+        >>> Index.open("corpus.index").sources
+        ['farm', 'kitchen', 'studio']
         """
         manifest = read_manifest(path, KIND, checksums=False)
         folder, files = Path(path).resolve(), manifest["files"]
         in_full = checksums or sum(file["bytes"] for file in files.values()) <= SMALL_BYTES
-        written = (folder / MANIFEST).stat().st_mtime_ns
-        for name, expected in files.items():
-            if in_full or (folder / name).stat().st_mtime_ns > written:
-                verify(folder / name, expected)
         try:
+            if manifest.get("crc32") != checksum(manifest) and (
+                "crc32" in manifest or manifest["format_version"] > 1
+            ):
+                raise ValueError("it has changed since it was saved")
+            for name in files if in_full else [manifest["lemma_map"]]:
+                verify(folder / name, files[name])
             stated = {name: manifest[name] for name in (*_STATED, "sources")}
             return cls(folder, manifest, shards=_shards(folder, manifest), **stated)
         except (KeyError, TypeError, ValueError) as error:
@@ -62,7 +69,7 @@ class Index:
 
         name = self.manifest["lemma_table"]
         verify(self.path / name, self.manifest["files"][name])
-        return pl.read_parquet(self.path / name, glob=False)
+        return pl.read_parquet((self.path / name).read_bytes())
 
     @cached_property
     def language(self) -> str:
@@ -85,6 +92,12 @@ def as_index(index: Index | StrPath) -> Index:
     return index if isinstance(index, Index) else Index.open(index)
 
 
+def checksum(manifest: dict[str, Any]) -> int:
+    """Of a manifest's own entries, which name documents and sources."""
+    own = {k: v for k, v in manifest.items() if k not in ("crc32", "kind", "format_version")}
+    return zlib.crc32(json.dumps(own, sort_keys=True).encode())
+
+
 def language_of(shards: list[Shard]) -> str:
     """Going by sentences from all over a corpus."""
     texts: list[str] = []
@@ -102,6 +115,7 @@ def _shards(folder: Path, manifest: dict[str, Any]) -> list[Shard]:
     return [
         StoredShard(
             folder / entry["file"],
+            manifest["files"][entry["file"]],
             folder / manifest["lemma_map"],
             span,
             entry["tokens"],

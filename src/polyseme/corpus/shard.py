@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from polyseme.corpus.arrays import Arrays, StoredArrays, pick_strings, ranges, unpack_strings
+from polyseme.corpus.arrays import (
+    Arrays,
+    StoredArrays,
+    pick_strings,
+    ranges,
+    read_part,
+    unpack_strings,
+)
+from polyseme.storage import verify
 
 if TYPE_CHECKING:
     import polars as pl
@@ -163,6 +171,7 @@ class StoredShard(Shard):
     """A shard of an index. Only the last few that were opened stay in memory."""
 
     path: Path
+    fingerprint: dict[str, int]
     map_path: Path
     map_span: tuple[int, int]
     tokens: int
@@ -172,12 +181,17 @@ class StoredShard(Shard):
     @cached_property
     def arrays(self) -> Arrays:  # type: ignore[override]
         _opened(self)
-        return StoredArrays(self.path)
+        return StoredArrays(self.path, lambda: self._intact)
 
     @cached_property
     def lemma_ids(self) -> np.ndarray:  # type: ignore[override]
         _opened(self)
-        return StoredArrays(self.map_path).read("lemma_ids", slice(*self.map_span))
+        return read_part(self.map_path, "lemma_ids", *self.map_span)
+
+    @cached_property
+    def _intact(self) -> bool:
+        verify(self.path, self.fingerprint)
+        return True
 
     def release(self) -> None:
         super().release()

@@ -9,8 +9,9 @@ import polars as pl
 from numba import njit
 from scipy.sparse import csr_array
 
-from polyseme.corpus.index import Index, Shard
-from polyseme.errors import InputError
+from polyseme.corpus.compiled import compiled
+from polyseme.corpus.index import Index, Shard, as_index
+from polyseme.errors import InputError, StrPath
 from polyseme.executor import Executor
 from polyseme.space.contexts import Contexts, unpack
 from polyseme.space.occurrences import Hits, Integers, NounFinder, find_nouns
@@ -38,14 +39,19 @@ def frequent_nouns(index: Index, min_count: int | None = None) -> list[str]:
 
 
 def count_space(
-    index: Index,
+    index: Index | StrPath,
     contexts: Contexts | None = None,
     nouns: Sequence[str] | None = None,
     *,
     executor: Executor | None = None,
 ) -> Space:
-    """Raw counts of nouns (by default the frequent ones) in their most frequent contexts."""
-    return count_spaces(index, [contexts or Contexts()], nouns, executor=executor)[0]
+    """Raw counts of nouns (by default the frequent ones) in their most frequent contexts.
+
+    >>> count_space("corpus.index", Contexts("syntax", max_path=1), "lamb").nouns
+    ['lamb']
+    """
+    nouns = [nouns] if isinstance(nouns, str) else nouns
+    return count_spaces(as_index(index), [contexts or Contexts()], nouns, executor=executor)[0]
 
 
 def count_spaces(
@@ -65,7 +71,8 @@ def count_spaces(
     finder, relations = find_nouns(index, nouns), index_relations(index)
     shards = partial(executor.map, items=index.shards, total=len(index.shards))
 
-    tallies = [Tally() for _ in kinds]
+    scale = index.tokens / max(shard.tokens for shard in index.shards)
+    tallies = [Tally(scale) for _ in kinds]
     survey = partial(_count_contexts, finder, relations, kinds)
     for result in shards(survey, description="Choosing contexts"):
         for tally, counts in zip(tallies, result, strict=True):
@@ -75,7 +82,7 @@ def count_spaces(
         for tally, kind in zip(tallies, kinds, strict=True)
     ]
 
-    tallies, frequency = [Tally() for _ in kinds], np.zeros(len(nouns), np.int64)
+    tallies, frequency = [Tally(scale) for _ in kinds], np.zeros(len(nouns), np.int64)
     count = partial(_count_cells, finder, relations, kinds, [_hash_table(keys) for keys in columns])
     for mentions, result in shards(count, description="Counting"):
         frequency[: len(mentions)] += mentions
@@ -159,7 +166,7 @@ def _matrix(parts: Iterator[Counts], height: int, width: int) -> csr_array:
     return csr_array((np.concatenate(values), np.concatenate(columns), starts), (height, width))
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _hash_table(keys: Integers) -> Integers:
     """Rows of (key, column), -1 where empty, mostly empty so that a miss ends at once."""
     table = np.full((1 << int(np.log2(len(keys) + 1) + 3), 2), -1, np.int64)
@@ -169,7 +176,7 @@ def _hash_table(keys: Integers) -> Integers:
     return table
 
 
-@njit(cache=True, nogil=True, inline="always")
+@njit(inline="always")
 def _slot(table: Integers, key: int) -> int:
     slot = ((key ^ key >> 29) * _SCRAMBLE >> 32) & (len(table) - 1)
     while table[slot, 0] != key and table[slot, 0] != -1:
@@ -177,7 +184,7 @@ def _slot(table: Integers, key: int) -> int:
     return slot
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _cells(rows: Integers, keys: Integers, sizes: Integers, mask: int, table: Integers) -> Integers:
     cells = np.empty_like(keys)
     used = position = 0

@@ -9,7 +9,7 @@ from typing import Literal
 import polars as pl
 from scipy.sparse import csr_array, save_npz
 
-from polyseme.corpus.index import Index
+from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.executor import Executor
 from polyseme.space.contexts import Contexts
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 def build_spaces(
-    index: Index,
+    index: Index | StrPath,
     output: StrPath,
     kinds: Sequence[Contexts],
     *,
@@ -40,7 +40,13 @@ def build_spaces(
     executor: Executor | None = None,
     overwrite: bool = False,
 ) -> None:
-    """Count, weight and export spaces over `words`, or over the frequent nouns."""
+    """Count, weight and export spaces over `words`, or over the frequent nouns.
+
+    >>> build_spaces("corpus.index", "vectors", [Contexts("window")], words=["lamb", "duck"])
+    >>> Path("vectors/rows.txt").read_text().split()
+    ['lamb', 'duck']
+    """
+    index, words = as_index(index), [words] if isinstance(words, str) else words
     check_output(output, "space", overwrite=overwrite)
     nouns = as_indexed(index, words) if words else frequent_nouns(index, min_count)
     spaces = [

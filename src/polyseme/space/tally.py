@@ -1,5 +1,6 @@
 """Exact counts of integer keys, in memory that does not grow with their number."""
 
+import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -7,8 +8,9 @@ from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from polyseme.corpus.compiled import compiled
+from polyseme.errors import InputError
 from polyseme.executor import Executor
 from polyseme.space.occurrences import Integers
 
@@ -37,17 +39,29 @@ def add_counts(parts: Sequence[Counts]) -> Counts:
 
 
 class Tally:
-    """Keeps each shard's counts in a temporary file, then sums them a range of keys at a time."""
+    """Keeps each shard's counts in a temporary file, then sums them a range of keys at a time.
 
-    def __init__(self) -> None:
+    `shards` is about how many will come, so that a lack of room is told after the first.
+    """
+
+    def __init__(self, shards: float = 1) -> None:
+        self._shards = shards
         self._file = tempfile.TemporaryFile()  # noqa: SIM115 (`parts` closes it)
         self._reading = Lock()
         self._runs: list[tuple[int, int, Integers]] = []  # offset, length, every 512th key
 
     def add(self, counts: Counts) -> None:
+        # Shards differ, so only a lack of half the expected room is sure enough to stop for.
+        needed = 0 if self._runs else counts.keys.nbytes * self._shards
+        if needed > shutil.disk_usage(tempfile.gettempdir()).free:
+            raise _no_room(f"about {2 * needed / 1e6:,.0f} MB are needed")
         self._runs.append((self._file.tell(), len(counts.keys), counts.keys[::_FENCE_STEP].copy()))
-        self._file.write(counts.keys.data)
-        self._file.write(counts.counts.data)
+        try:
+            self._file.write(counts.keys.data)
+            self._file.write(counts.counts.data)
+            self._file.flush()
+        except OSError as error:
+            raise _no_room(str(error.strerror).lower()) from error
 
     def parts(self, jobs: int | None) -> Iterator[Counts]:
         """The totals, in ascending order of key. This uses the tally up."""
@@ -86,7 +100,12 @@ class Tally:
         return add_counts(pieces)
 
 
-@njit(cache=True, nogil=True)
+def _no_room(cause: str) -> InputError:
+    advice = "free some, or set TMPDIR to another folder"
+    return InputError(tempfile.gettempdir(), f"no room for temporary files ({cause}); {advice}")
+
+
+@compiled
 def _run_lengths(ordered: Integers) -> tuple[Integers, Integers]:
     keys, ends = np.empty_like(ordered), np.empty_like(ordered)
     size = 0
@@ -98,7 +117,7 @@ def _run_lengths(ordered: Integers) -> tuple[Integers, Integers]:
     return keys[:size], ends[:size]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _merge(
     keys: Integers, counts: Integers, other_keys: Integers, other_counts: Integers
 ) -> tuple[Integers, Integers]:

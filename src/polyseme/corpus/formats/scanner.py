@@ -5,6 +5,7 @@ from enum import IntEnum
 import numpy as np
 from numba import int64, njit, uint64
 
+from polyseme.corpus.compiled import compiled
 from polyseme.corpus.formats.vocabulary import PADDING, eight_at_a_time
 from polyseme.corpus.limits import MAX_LINE_BYTES
 
@@ -56,7 +57,7 @@ _PARAGRAPH_TAGS = _names("p", "head", "u", "div")
 _GLUE_TAGS = _names("g")
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def split_lines(
     data: np.ndarray, columns: np.ndarray, least: int, most: int, vertical: bool
 ) -> tuple[np.ndarray, ...]:

@@ -1,13 +1,13 @@
 """The compiled loop that groups scanned lines into sentences and checks their trees."""
 
 import numpy as np
-from numba import njit
 
+from polyseme.corpus.compiled import compiled
 from polyseme.corpus.formats.scanner import Line, inner
 from polyseme.corpus.limits import MAX_SENTENCE_TOKENS
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def find_sentences(
     kinds: np.ndarray,
     ids: np.ndarray,

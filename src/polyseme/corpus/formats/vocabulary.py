@@ -4,6 +4,8 @@ import numpy as np
 from numba import njit, uint64
 from numpy.lib.stride_tricks import as_strided
 
+from polyseme.corpus.compiled import compiled
+
 PADDING = 16  # spare bytes after packed strings, which are read and written eight bytes at a time
 _FIRST_SLOTS = 1 << 12
 # Numba turns a mix of signed and unsigned integers into a float.
@@ -61,7 +63,7 @@ def _measure(starts: np.ndarray, row: int) -> tuple[int, int, int]:
     return start, whole, _EIGHT * (whole + _EIGHT - length)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _hashes(packed: np.ndarray, starts: np.ndarray) -> np.ndarray:
     source, codes = eight_at_a_time(packed), np.empty(len(starts) - 1, np.uint64)
     for row in range(len(codes)):
@@ -74,7 +76,7 @@ def _hashes(packed: np.ndarray, starts: np.ndarray) -> np.ndarray:
     return codes
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _prefetch(codes: np.ndarray, slots: np.ndarray, text: np.ndarray, starts: np.ndarray) -> int:
     """Touch what `_intern` will read. With no branch between them, many reads wait at once."""
     total, mask = 0, uint64(len(slots) - 1)
@@ -84,7 +86,7 @@ def _prefetch(codes: np.ndarray, slots: np.ndarray, text: np.ndarray, starts: np
     return total
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _intern(
     packed: np.ndarray,
     starts: np.ndarray,
@@ -123,7 +125,7 @@ def _intern(
     return len(ids), size
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _rehashed(slots: np.ndarray) -> np.ndarray:
     larger = np.zeros(2 * len(slots), np.uint64)
     mask = uint64(len(larger) - 1)

@@ -22,7 +22,7 @@ from polyseme.corpus.indexing.draft import commit, drafting, prune, write_lemmas
 from polyseme.corpus.indexing.manifest import Facts, extended, refuse_empty, review
 from polyseme.corpus.indexing.sources import find_files, name_sources, not_yet_indexed
 from polyseme.corpus.tags import check_patterns
-from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.errors import InputError, PolysemeError, StrPath, as_path
 from polyseme.executor import Executor, progress
 from polyseme.storage import check_output, locked
 
@@ -72,8 +72,9 @@ def build_index(
         lines=lines,
         shard_tokens=shard_tokens,
     )
+    output = as_path(output, "output")
     files, docs = _inputs(corpus, options)
-    with locked(Path(output).resolve()):
+    with locked(output.resolve()):
         if append:
             old = Index.open(output, checksums=True).manifest
             files = not_yet_indexed(files, [i for run in old["runs"] for i in run["inputs"]])
@@ -82,9 +83,9 @@ def build_index(
             check_output(output, KIND, overwrite=overwrite)
         if files:
             name_sources(files, old["sources"] if old else [])
-            _build(files, docs, Path(output).resolve(), old, options, executor or Executor())
+            _build(files, docs, output.resolve(), old, options, executor or Executor())
         elif old:
-            prune(Path(output), old)
+            prune(output, old)
         return Index.open(output)
 
 

@@ -18,7 +18,7 @@ from polyseme.corpus.formats.blocks import Block
 from polyseme.corpus.formats.columns import read_block
 from polyseme.corpus.formats.options import Options
 from polyseme.corpus.formats.vocabulary import Vocabulary
-from polyseme.corpus.index import KIND
+from polyseme.corpus.index import KIND, checksum
 from polyseme.corpus.indexing.manifest import Facts
 from polyseme.errors import InputError, PolysemeError
 from polyseme.storage import MANIFEST, fingerprint, replacing, sync, verify, write_manifest
@@ -26,7 +26,7 @@ from polyseme.storage import MANIFEST, fingerprint, replacing, sync, verify, wri
 logger = logging.getLogger(__name__)
 
 # Raise this when the same input would give another shard, so that no old draft is resumed.
-_READER_VERSION = 2
+_READER_VERSION = 3
 WORTH_KEEPING_BYTES = 1_000_000  # of work, when the input turns out to be bad
 _FOLDERS = ("shards", "lemmas")
 
@@ -39,7 +39,8 @@ def drafting(output: Path) -> Iterator[Path]:
         (draft / "index" / "shards").mkdir(parents=True, exist_ok=True)
         yield draft
     except BaseException as error:
-        least = WORTH_KEEPING_BYTES if isinstance(error, PolysemeError) else 1
+        bad_input = isinstance(error, PolysemeError) and not isinstance(error.__cause__, OSError)
+        least = WORTH_KEEPING_BYTES if bad_input else 1
         if sum(path.stat().st_size for path in draft.rglob("[!.]*") if path.is_file()) >= least:
             logger.info(f"The work so far is kept in {draft}; the same command goes on from it.")
         else:
@@ -70,8 +71,7 @@ def write_shard(draft: Path, options: Options, block: Block) -> Facts:
         return facts | {"resumed": True}
     arrays, facts = encode(read_block(block, options.skip_bad), options.tags)
     with replacing(draft / "index" / file, durable=False) as path:
-        write_arrays(path, arrays)
-        facts |= {"file": file, "fingerprint": fingerprint(path)}
+        facts |= {"file": file, "fingerprint": write_arrays(path, arrays)}
     with replacing(receipt, durable=False) as path:
         path.write_text(json.dumps(facts))
     return facts
@@ -124,12 +124,13 @@ def commit(draft: Path, output: Path, manifest: Facts) -> None:
     """Make the draft the index. An index that is there stays whole until its manifest goes."""
     new = draft / "index"
     added = [name for name in manifest["files"] if (new / name).exists()]
-    for name in added:
-        sync(new / name)
+    manifest = manifest | {"crc32": checksum(manifest)}
+    sync(*(new / name for name in (*added, *_FOLDERS)))
     if (output / MANIFEST).exists():
         for name in added:
             (output / name).parent.mkdir(exist_ok=True)
             (new / name).replace(output / name)
+        sync(*(output / name for name in _FOLDERS))
         write_manifest(output, KIND, manifest)
         prune(output, manifest)
     else:
@@ -138,6 +139,7 @@ def commit(draft: Path, output: Path, manifest: Facts) -> None:
         if output.exists():
             output.rmdir()
         new.rename(output)
+        sync(output.parent)
 
 
 def prune(folder: Path, manifest: Facts) -> None:

@@ -1,0 +1,31 @@
+"""Odd file names and installs."""
+
+import os
+
+from corpus.samples import CLEAN, write
+
+from polyseme.corpus.compiled import compiled
+
+
+def test_escape_codes_in_names_reach_no_terminal(tmp_path, cli):
+    name = "\x1b[31mred\x9b"
+    write(tmp_path / "in/a.conllu", CLEAN)
+    write(tmp_path / f"in/{name}.vert", "Lambs\tNNS\n")
+    shown = cli("index", tmp_path / "in", "-o", tmp_path / "index").stderr
+    refused = cli("index", name, "-o", tmp_path / "other", status=1).stderr
+    misused = cli("inventory", "lamb", f"--{name}", status=2).stderr
+    for message in (shown, refused, misused):
+        assert r"\x1b[31mred" in message
+        assert not {"\x1b", "\x9b"} & set(message)
+
+
+def test_an_index_under_a_name_that_is_not_utf8(tmp_path, cli):
+    folder = tmp_path / os.fsdecode(b"caf\xe9")
+    cli("index", write(folder / "a.conllu", CLEAN), "-o", folder / "index")
+    assert "lambs" in cli("examples", "lamb", "--index", folder / "index").stdout
+
+
+def test_code_is_compiled_where_no_cache_can_be_written():
+    scope = {}
+    exec("def double(number): return 2 * number", scope)  # has no folder to keep a cache in
+    assert compiled(scope["double"])(4) == 8
