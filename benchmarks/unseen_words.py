@@ -16,8 +16,12 @@ from harness import polyseme as command
 
 import polyseme
 from polyseme.alternations.scorers.learned import LearnedScorer
-from polyseme.evaluation.boleda.items import average_precision
-from polyseme.evaluation.boleda.protocol import Protocol, vocabulary_of, with_interval
+from polyseme.evaluation.boleda.protocol import (
+    Protocol,
+    average_precision,
+    vocabulary_of,
+    with_interval,
+)
 
 FEWEST_TARGETS = 3
 

@@ -60,13 +60,20 @@ def _option(parameter: inspect.Parameter, hint: Any) -> str:
 def python() -> Iterator[str]:
     for package in (polyseme, polyseme.charts):
         for name in sorted(package.__all__, key=str.lower):
-            [node] = ast.parse(textwrap.dedent(inspect.getsource(getattr(package, name)))).body
+            if not (inspect.isfunction(item := getattr(package, name)) or isinstance(item, type)):
+                continue
+            [node] = ast.parse(textwrap.dedent(inspect.getsource(item))).body
             yield f"## {package.__name__}.{name}"
             if isinstance(node, ast.FunctionDef):
                 yield f"`{_signature(node)}`"
-            yield ast.get_docstring(node) or ""
+            yield _prose(node)
             if isinstance(node, ast.ClassDef):
                 yield "\n".join(_members(node))
+
+
+def _prose(node: ast.FunctionDef | ast.ClassDef) -> str:
+    """Examples are left to `help()`."""
+    return (ast.get_docstring(node) or "").partition(">>>")[0].strip()
 
 
 def _members(node: ast.ClassDef) -> Iterator[str]:
@@ -77,7 +84,7 @@ def _members(node: ast.ClassDef) -> Iterator[str]:
             member.name == "__init__" or member.name[0] != "_"
         ):
             is_property = any("property" in ast.unparse(each) for each in member.decorator_list)
-            summary = " ".join((ast.get_docstring(member) or "").split())
+            summary = " ".join(_prose(member).split())
             yield f"- `{member.name if is_property else _signature(member)}` {summary}".rstrip()
 
 

@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from polyseme import Alternation, CentroidAttributeModel, Contexts, Space, load_inventory
 from polyseme.alternations.building import ridge as learning
-from polyseme.alternations.building.coverage import variant_groups
+from polyseme.alternations.building.vocabulary import variant_groups
 from polyseme.alternations.scorers.learned import LearnedScorer
 from polyseme.lexicon.meta_senses import MetaSenses
 from polyseme.space.vectors import unit

@@ -14,8 +14,7 @@ from polyseme import (
     evaluate_alternations,
     load_inventory,
 )
-from polyseme.evaluation.boleda.items import average_precision
-from polyseme.evaluation.boleda.protocol import Protocol, vocabulary_of
+from polyseme.evaluation.boleda.protocol import Protocol, average_precision, vocabulary_of
 from polyseme.evaluation.significance import bootstrap_p, mean_interval
 
 

@@ -27,6 +27,9 @@ def match_nouns(
     """`count` pairs of one-word common nouns that the inventory lists, one from each alternation.
 
     Nouns that have both alternations are left out, and without `homonyms` so are probable ones.
+
+    >>> match_nouns("plant-food", "animal-human", 1).column("alternation")
+    ['fod-plt', 'anm-hum']
     """
     model = as_model(model)
     pairs = [model.senses.alternation(each) for each in (one, other)]

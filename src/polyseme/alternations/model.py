@@ -20,7 +20,7 @@ from polyseme.alternations.scorers.learned import LearnedScorer
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.lexicon.meta_senses import MetaSenses
 from polyseme.storage import BUNDLED, read_manifest
-from polyseme.tables import Table
+from polyseme.tables import Table, as_path
 
 KIND = "model"
 ScorerName = Literal["learned", "cam", "frequency"]
@@ -31,7 +31,12 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """What a corpus says about its nouns' meta senses. See `build_model` and `Model.open`."""
+    """What a corpus says about its nouns' meta senses. See `build_model` and `Model.open`.
+
+    >>> model = Model.open()
+    >>> model.language, model.senses.names["fod"]
+    ('en', 'food')
+    """
 
     path: Path
     manifest: Mapping[str, Any]
@@ -39,7 +44,7 @@ class Model:
     @classmethod
     def open(cls, path: StrPath | None = None) -> "Model":
         """Open a model's folder, by default the bundled English one."""
-        folder = Path(BUNDLED / "model" if path is None else path)
+        folder = BUNDLED / "model" if path is None else as_path(path)
         manifest = read_manifest(folder, KIND)
         if caution := manifest["summary"]["caution"]:
             log.warning(caution)
@@ -57,6 +62,11 @@ class Model:
     @cached_property
     def row(self) -> dict[str, int]:
         return dict(zip(self.nouns, range(len(self.nouns)), strict=True))
+
+    @cached_property
+    def by_lower_case(self) -> dict[str, str]:
+        """The most frequent noun of each spelling, whatever its capitals."""
+        return {noun.lower(): noun for noun in reversed(self.nouns)}
 
     @property
     def language(self) -> str | None:

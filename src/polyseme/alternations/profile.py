@@ -71,11 +71,16 @@ def profile(
     word: str,
     *,
     model: Model | StrPath | None = None,
-    index: Index | None = None,
+    index: Index | StrPath | None = None,
     compare: bool = False,
 ) -> Profile:
-    """A noun's profile. `index` adds example sentences, and `compare` the bundled model's view."""
-    model = as_model(model)
+    """A noun's profile. `index` adds example sentences, and `compare` the bundled model's view.
+
+    >>> lamb = profile("Lambs")
+    >>> lamb.word, lamb.predicted["fod"] > 0.5
+    ('lamb', True)
+    """
+    model, index = as_model(model), optional_index(index)
     noun = require_noun(model, word)
     row, codes = model.row[noun], model.senses.codes
     predicted = _predicted(model, noun)
@@ -104,6 +109,14 @@ def profile(
         homographs=homographs,
         bundled=bundled,
     )
+
+
+def optional_index(index: Index | StrPath | None) -> Index | None:
+    if index is None:
+        return None
+    from polyseme.corpus.index import as_index
+
+    return as_index(index)
 
 
 def _sense(model: Model, row: int, code: str, predicted: float, index: Index | None) -> Row:

@@ -13,7 +13,10 @@ from polyseme.lexicon.meta_senses import LINKS, Alternation
 from polyseme.tables import Table
 
 Listing = Literal["all", "new", "listed"]
-_COLUMNS = ("word", "score", "listed", "link", "frequency", "length", "p_first", "p_second")
+_COLUMNS = {
+    "word": str, "score": float, "listed": bool, "link": str, "frequency": int, "length": int,
+    "p_first": float, "p_second": float,
+}  # fmt: skip
 
 
 def rank(
@@ -32,6 +35,9 @@ def rank(
     `listed` says whether the inventory gives the noun both, and `link` whether they are related
     there. `p_first` and `p_second` are the two senses' probabilities, in alphabetical order of
     their codes. Any of `words` that the model lacks comes last, with no score.
+
+    >>> rank("animal-food", words=["idea", "lamb"]).column("word")
+    ['lamb', 'idea']
     """
     model = as_model(model)
     pair = model.senses.alternation(alternation)

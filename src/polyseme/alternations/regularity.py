@@ -13,11 +13,11 @@ from polyseme.tables import Row, Table
 
 # Added to the observed and the expected count, so that two members do not make a pattern.
 _SHRINKAGE = 5
-_COLUMNS = (
-    "alternation", "name", "words", "expected", "regularity", "homonyms",
-    "regularity_without_homonyms", "first_extends", "second_extends", "support",
-    "members", "probable_homonyms",
-)  # fmt: skip
+_COLUMNS = {
+    "alternation": str, "name": str, "words": int, "expected": float, "regularity": float,
+    "homonyms": int, "regularity_without_homonyms": float, "first_extends": float,
+    "second_extends": float, "support": float, "members": list[str], "probable_homonyms": list[str],
+}  # fmt: skip
 
 
 def list_alternations(*, model: Model | StrPath | None = None, min_words: int = 1) -> Table:
@@ -26,6 +26,9 @@ def list_alternations(*, model: Model | StrPath | None = None, min_words: int = 
     `regularity` is `words` over the number `expected` if senses were dealt to nouns at random.
     `first_extends` is the share of nouns with the first sense that have the second too.
     `support` is how often the corpus scores a member above a noun with just one of the senses.
+
+    >>> "anm-fod" in list_alternations(min_words=50).column("alternation")
+    True
     """
     model = as_model(model)
     common = np.array([noun.islower() for noun in model.nouns]) & model.known.any(axis=1)

@@ -7,7 +7,7 @@ from typer import Option
 
 from polyseme.cli import options
 from polyseme.cli.models import Classes, InventoryOption
-from polyseme.cli.output import emit, open_index
+from polyseme.cli.output import emit
 
 app = typer.Typer(
     help="Replicate the papers, or score a tagger or an inventory.", no_args_is_help=True
@@ -40,15 +40,14 @@ def alternations(
     format: options.Format = "table",
 ) -> None:
     """Replicate Boleda et al. on a corpus: one HTML report, with its items and tables as CSV."""
-    from polyseme.alternations.model import Model
     from polyseme.evaluation.boleda.report import evaluate_alternations
     from polyseme.executor import Executor
     from polyseme.lexicon.inventory import load_inventory
 
     headline = evaluate_alternations(
-        open_index(index),
+        index,
         output,
-        model=Model.open(model),
+        model=model,
         inventory=load_inventory(inventory, classes=classes),
         samples=samples,
         min_mentions=min_mentions,
@@ -69,9 +68,8 @@ def compare_inventory(
     format: options.Format = "table",
 ) -> None:
     """How well a model's meta senses, such as induced ones, agree with an inventory's."""
-    from polyseme.alternations.model import Model
     from polyseme.evaluation.boleda.inventories import compare_inventories
     from polyseme.lexicon.inventory import load_inventory
 
     reference = load_inventory(inventory, classes=classes)
-    emit(compare_inventories(Model.open(model), reference, seed=seed), format)
+    emit(compare_inventories(model, reference, seed=seed), format)

@@ -7,8 +7,9 @@ import typer
 from typer import Argument, Option
 
 from polyseme.cli import options
-from polyseme.cli.output import emit, open_index
+from polyseme.cli.output import emit
 from polyseme.space.contexts import ContextKind, Contexts
+from polyseme.tables import read_lines, read_words
 
 app = typer.Typer()
 
@@ -60,13 +61,13 @@ def space(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Count nouns in their contexts, weight the counts and export the vectors."""
+    from polyseme.corpus.index import as_index
     from polyseme.executor import Executor
     from polyseme.space.export import build_spaces
-    from polyseme.tables import read_words
 
     asked: list[ContextKind] = contexts or ["gramlex"]
     build_spaces(
-        open_index(index),
+        as_index(index),
         output,
         [Contexts(kind, max_path, window, columns) for kind in dict.fromkeys(asked)],
         words=read_words(words) if words else None,
@@ -110,14 +111,13 @@ def build(
     format: options.Format = "table",
 ) -> None:
     """Fit the scorers and the audit to a corpus. `--inventory induced` needs no wordnet."""
+    from polyseme.alternations.building.build import build_model
     from polyseme.alternations.building.features import SENTENCE_ENCODERS, TOKEN_EMBEDDINGS
-    from polyseme.alternations.building.steps import build_model
     from polyseme.executor import Executor
     from polyseme.lexicon.inventory import load_inventory
-    from polyseme.tables import read_lines
 
     model = build_model(
-        open_index(index),
+        index,
         output,
         inventory=inventory
         if inventory == "induced"

@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from polyseme.cli.options import FormatName
@@ -12,16 +11,8 @@ from polyseme.tables import Table, as_text, write_csv, write_jsonl
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from polyseme.corpus.index import Index
-
 _LISTED_IN_A_CELL = 4
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-
-
-def open_index(path: Path) -> "Index":
-    from polyseme.corpus.index import Index
-
-    return Index.open(path)
 
 
 def printable(text: str) -> str:

@@ -1,17 +1,14 @@
 """Commands that ask a model or an index about nouns."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
 from polyseme.cli import options
-from polyseme.cli.output import emit, open_index, printable
+from polyseme.cli.output import emit, printable
 from polyseme.tables import Table, read_words
-
-if TYPE_CHECKING:
-    from polyseme.alternations.model import Model
 
 app = typer.Typer()
 
@@ -21,12 +18,6 @@ MinFrequency = Annotated[int, Option(min=0, help="Fewest mentions in the corpus.
 Top = Annotated[
     int | None, Option(min=1, help=f"Rows to print. Default: {_SCREENFUL} in a table, else all.")
 ]
-
-
-def _model(path: Path | None) -> "Model":
-    from polyseme.alternations.model import Model
-
-    return Model.open(path)
 
 
 def _top(top: int | None, format: options.FormatName) -> int | None:
@@ -45,10 +36,11 @@ def word(
 ) -> None:
     """A noun's profile: its senses and their evidence, its alternations, and nouns like it."""
     from polyseme.alternations.lookup import UnknownNoun
-    from polyseme.alternations.profile import profile
+    from polyseme.alternations.model import as_model
+    from polyseme.alternations.profile import optional_index, profile
     from polyseme.cli.profiles import print_profiles
 
-    opened, corpus = _model(model), open_index(index) if index else None
+    opened, corpus = as_model(model), optional_index(index)
     profiles = []
     for noun in nouns:
         try:
@@ -82,7 +74,7 @@ def rank(
 
     ranked = rank(
         alternation,
-        model=_model(model),
+        model=model,
         words=read_words(words) if words else None,
         scorer=scorer,
         only=only,
@@ -102,7 +94,7 @@ def alternations(
     """All alternations, with how regular each is and how well the corpus supports it."""
     from polyseme.alternations.regularity import list_alternations
 
-    table = list_alternations(model=_model(model), min_words=min_words)
+    table = list_alternations(model=model, min_words=min_words)
     shown = ("alternation", "name", "words", "homonyms", "regularity", "support", "members")
     emit(table, format, shown=shown)
 
@@ -120,12 +112,10 @@ def match(
     """Stimuli from two alternations, matched in pairs for frequency and length."""
     from polyseme.alternations.matching import match_nouns
 
-    emit(
-        match_nouns(
-            one, other, count, model=_model(model), min_frequency=min_frequency, homonyms=homonyms
-        ),
-        format,
+    table = match_nouns(
+        one, other, count, model=model, min_frequency=min_frequency, homonyms=homonyms
     )
+    emit(table, format)
 
 
 @app.command()
@@ -144,12 +134,12 @@ def gaps(
     from polyseme.alternations.audit.gaps import find_gaps
 
     table = find_gaps(
-        model=_model(model),
+        model=model,
         has=has,
         missing=missing,
         top=_top(top, format),
         every_verdict=every_verdict,
-        index=open_index(index) if index else None,
+        index=index,
     )
     shown = ["word", "known", "missing", "score", *["verdict"] * every_verdict, "siblings"]
     emit(table, format, shown=[*shown, "citations" if index else "evidence"])
@@ -169,7 +159,7 @@ def examples(
     """A concordance: a noun's mentions in their sentences."""
     from polyseme.space.concordance import concordance
 
-    table = concordance(noun, open_index(index), context=context, limit=limit or None, seed=seed)
+    table = concordance(noun, index, context=context, limit=limit or None, seed=seed)
     if format == "table":
         side = _CONCORDANCE_SIDE
         lines = [

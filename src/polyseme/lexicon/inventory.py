@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.lexicon import wordnets
 from polyseme.lexicon.anchors import CORELEX, Anchor, read_anchors, spread_anchors
+from polyseme.lexicon.lemmas import as_words
 from polyseme.lexicon.meta_senses import MetaSenses, as_code
 from polyseme.storage import check_output, replacing
 from polyseme.tables import WORD_HEADERS, Table, read_table, some_of, tidy
@@ -20,6 +21,7 @@ from polyseme.tables import WORD_HEADERS, Table, read_table, some_of, tidy
 MAX_META_SENSES = 200
 SCHEMES = ("corelex", "lexnames")
 _BUNDLED_NAME = "WordNet 3.0"
+_LOOKED_UP = {"word": str, "sense_key": str, "synset": str, "types": list[str], "gloss": str}
 _TABLE_ALIASES = {
     **dict.fromkeys(WORD_HEADERS, "word"),
     **dict.fromkeys(("meta_sense", "meta_senses", "senses", "type", "class", "code"), "sense"),
@@ -40,12 +42,13 @@ class Inventory:
     def is_bundled(self) -> bool:
         return self.name.startswith(f"{_BUNDLED_NAME} (")
 
-    def entries(self, nouns: Sequence[str]) -> pl.DataFrame:
+    def entries(self, nouns: str | Sequence[str]) -> pl.DataFrame:
         """The senses of the given nouns, with the noun's position as `row`.
 
         Case tells *Turkey* from *turkey*. A lower-case noun with no entry of its own takes that
         of a capitalised common noun, since corpora lower the case of *TV* and of German nouns.
         """
+        nouns = [nouns] if isinstance(nouns, str) else nouns
         asked = pl.DataFrame({"noun": nouns}, {"noun": pl.String}).with_row_index("row")
         listed = self.table.filter(pl.col("lemma").is_not_null(), pl.col("types").list.len() > 0)
         lower = pl.col("lemma").str.to_lowercase()
@@ -53,8 +56,9 @@ class Inventory:
         spelled = pl.concat([listed.with_columns(noun="lemma"), lowered.with_columns(noun=lower)])
         return asked.join(spelled, on="noun", maintain_order="left_right")
 
-    def known(self, nouns: Sequence[str]) -> NDArray[np.bool_]:
+    def known(self, nouns: str | Sequence[str]) -> NDArray[np.bool_]:
         """Which meta senses each noun has: an array of shape (nouns, meta senses)."""
+        nouns = [nouns] if isinstance(nouns, str) else nouns
         pairs = self.entries(nouns).select("row", "types").explode("types")
         columns = pairs["types"].replace_strict(self.senses.column, return_dtype=pl.Int64)
         known = np.zeros((len(nouns), len(self.senses.codes)), bool)
@@ -75,14 +79,14 @@ class Inventory:
         ]
         return Table(("code", "name", "nouns"), rows)
 
-    def lookup(self, nouns: Sequence[str]) -> Table:
+    def lookup(self, nouns: str | Sequence[str]) -> Table:
         """The listed senses of some nouns, a row each."""
-        columns = ["noun", "sense_key", "synset", "types", "gloss"]
-        rows = self.entries(nouns).select(columns).rename({"noun": "word"})
+        nouns = as_words(nouns)
+        rows = self.entries(nouns).rename({"noun": "word"}).select(*_LOOKED_UP)
         listed = set(rows["word"])
         if absent := [noun for noun in nouns if noun not in listed]:
             log.warning(f"Not listed in this spelling: {some_of(absent)}.")
-        return Table(rows.columns, rows.to_dicts())
+        return Table(_LOOKED_UP, rows.to_dicts())
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Write the table of senses as Parquet, in the form of the bundled one."""
@@ -98,6 +102,9 @@ def load_inventory(source: StrPath = "corelex", *, classes: StrPath = "corelex")
     database folder, a WN-LMF file, an Open Multilingual Wordnet `.tab` file or a table of words
     and meta senses. `classes` groups a wordnet's synsets: `corelex`, `lexnames` (the
     lexicographer files) or the path of a table of anchors.
+
+    >>> load_inventory().lookup("carp").column("types")
+    [['anm'], ['fod']]
     """
     if source in SCHEMES:
         classes = source if classes == "corelex" else classes
@@ -119,6 +126,10 @@ def load_inventory(source: StrPath = "corelex", *, classes: StrPath = "corelex")
     if classes != "corelex":
         raise InputError(path, "a table gives its own meta senses, so --classes does not apply")
     return inventory_of_pairs(path.name, _read_pairs(path))
+
+
+def as_inventory(inventory: Inventory | StrPath | None) -> Inventory:
+    return inventory if isinstance(inventory, Inventory) else load_inventory(inventory or "corelex")
 
 
 def inventory_of_pairs(

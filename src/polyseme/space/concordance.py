@@ -15,7 +15,10 @@ from polyseme.space.contexts import Contexts, unpack
 from polyseme.space.occurrences import Integers, Mentions, indexed_nouns, kept_open, mentions_of
 from polyseme.tables import Row, Table, tidy
 
-COLUMNS = ("text", "start", "end", "left", "word", "right", "source", "document")
+COLUMNS = {
+    "text": str, "start": int, "end": int, "left": str, "word": str, "right": str,
+    "source": str, "document": str,
+}  # fmt: skip
 _READABLE_LENGTH = 110
 _CANDIDATES = 8
 
@@ -32,6 +35,9 @@ def concordance(
 
     `context` keeps those with one context, worded as `word` words it: "object of eat",
     "leg of ~", "modified by roast", "bare singular".
+
+    >>> concordance("lambs", "corpus.index", context="object of roast", limit=2).column("source")
+    ['kitchen', 'kitchen']
     """
     index = as_index(index)
     mentions, chosen = _matching(noun, index, context)

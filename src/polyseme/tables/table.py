@@ -41,8 +41,8 @@ class Table(Sequence[Row]):
 
     `columns` are names, or names with their types, which a frame then has even with no rows.
 
-    >>> Table({"word": str, "score": float}, []).to_polars().schema
-    Schema({'word': String, 'score': Float64})
+    >>> Table({"word": str, "score": float}, []).to_polars().dtypes
+    [String, Float64]
     """
 
     def __init__(self, columns: Iterable[str] | Mapping[str, Any], rows: Iterable[Row]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from polyseme.alternations.model import Model, as_model
-from polyseme.alternations.profile import citations, evidence_for, synsets_of
+from polyseme.alternations.profile import citations, evidence_for, optional_index, synsets_of
 from polyseme.alternations.scorers.learned import probability
 from polyseme.errors import StrPath
 from polyseme.lexicon.meta_senses import Alternation
@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from polyseme.corpus.index import Index
 
 MISSING, FILED_NEARBY, ASSOCIATION = "missing", "filed nearby", "association"
-_COLUMNS = (
-    "word", "missing", "alternation", "name", "score", "verdict", "probability", "frequency",
-    "known", "synsets", "evidence", "siblings",
-)  # fmt: skip
+_COLUMNS = {
+    "word": str, "missing": str, "alternation": str, "name": str, "score": float, "verdict": str,
+    "probability": float, "frequency": int,
+    **dict.fromkeys(("known", "synsets", "evidence", "siblings"), list[str]),
+}  # fmt: skip
 
 
 def find_gaps(
@@ -28,7 +29,7 @@ def find_gaps(
     missing: str | None = None,
     top: int | None = None,
     every_verdict: bool = False,
-    index: Index | None = None,
+    index: Index | StrPath | None = None,
 ) -> Table:
     """Nouns that probably lack a regular sense, the likeliest first.
 
@@ -36,8 +37,11 @@ def find_gaps(
     noun and do have the sense. With `every_verdict`, the candidates set aside come too: those
     whose sense seems to be `filed nearby`, under another type, and those that show only an
     `association` with it. `index` adds citations.
+
+    >>> "chive" in find_gaps(has="plant", missing="food").column("word")
+    True
     """
-    model = as_model(model)
+    model, index = as_model(model), optional_index(index)
     has, missing = (model.senses.code(sense) if sense else None for sense in (has, missing))
     best: dict[tuple[int, str], Row] = {}
     records = (model.record("gaps", number) for number in range(len(model.lines("gaps"))))
@@ -53,7 +57,7 @@ def find_gaps(
     for (row, code), gap in best.items():
         examples = citations(index, gap["word"], evidence_for(model, row, code))
         gap["citations"] = [f"{example['text']} ({example['source']})" for example in examples]
-    return Table((*_COLUMNS, "citations"), best.values())
+    return Table(_COLUMNS | {"citations": list[str]}, best.values())
 
 
 def _row(model: Model, row: int, pair: Alternation, code: str, score: float, verdict: str) -> Row:

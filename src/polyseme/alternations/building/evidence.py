@@ -35,31 +35,21 @@ def find_evidence(space: Space, known: NDArray[np.bool_], wanted: NDArray[np.boo
     )
     mentions = counts.multiply(association.sign()).tocsr()
     mentions.eliminate_zeros()
-    return Evidence(
-        *_best_contexts(
-            association.indptr,
-            association.indices,
-            association.data * np.log1p(mentions.data) * usable[association.indices],
-            mentions.data,
-            context_votes,
-            votes,
-            (votes.sum(axis=0) + 1) / (votes.sum() + len(votes.T)),
-            wanted,
-        )
-    )
+    strength = association.data * np.log1p(mentions.data) * usable[association.indices]
+    cells = association.indptr, association.indices, strength, mentions.data
+    chance = (votes.sum(axis=0) + 1) / (votes.sum() + len(votes.T))
+    return Evidence(*_best_contexts(cells, context_votes, votes, chance, wanted))
 
 
 @njit(cache=True, nogil=True)
 def _best_contexts(
-    starts: Integers,
-    contexts: Integers,
-    strength: Floats,
-    mentions: Floats,
+    cells: tuple[Integers, Integers, Floats, Floats],
     context_votes: Floats,
     votes: Floats,
     chance: Floats,
     wanted: NDArray[np.bool_],
 ) -> tuple[NDArray[np.int32], Integers]:
+    starts, contexts, strength, mentions = cells
     rows = np.empty((wanted.sum() * CONTEXTS_PER_SENSE, 4), np.int32)
     speaking = np.zeros(wanted.shape, np.int64)
     voters = context_votes.sum(axis=1)

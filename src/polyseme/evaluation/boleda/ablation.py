@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from polyseme.alternations.building import features
-from polyseme.alternations.building.coverage import variant_groups
-from polyseme.alternations.building.ridge import held_out_logits
+from polyseme.alternations.building.regression import held_out_logits
+from polyseme.alternations.building.vocabulary import variant_groups
 from polyseme.alternations.scorers.framework import Scorer
 from polyseme.alternations.scorers.learned import LearnedScorer
 from polyseme.corpus.index import Index

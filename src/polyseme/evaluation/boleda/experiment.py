@@ -10,8 +10,7 @@ from scipy.stats import ttest_ind
 from polyseme.alternations.scorers.cam import Averaging, CentroidAttributeModel
 from polyseme.alternations.scorers.framework import FrequencyScorer, Scorer
 from polyseme.corpus.index import Index
-from polyseme.evaluation.boleda.items import Vocabulary
-from polyseme.evaluation.boleda.protocol import Protocol, with_interval
+from polyseme.evaluation.boleda.protocol import Protocol, Vocabulary, with_interval
 from polyseme.evaluation.significance import bootstrap_p
 from polyseme.executor import Executor
 from polyseme.lexicon.meta_senses import Alternation

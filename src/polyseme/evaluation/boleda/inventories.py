@@ -4,22 +4,27 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.metrics import adjusted_mutual_info_score, normalized_mutual_info_score
 
-from polyseme.alternations.model import Model
-from polyseme.errors import PolysemeError
-from polyseme.lexicon.inventory import Inventory, load_inventory
+from polyseme.alternations.model import Model, as_model
+from polyseme.errors import PolysemeError, StrPath
+from polyseme.lexicon.inventory import Inventory, as_inventory
 from polyseme.tables import Table
 
 _SHUFFLES = 20
 
 
 def compare_inventories(
-    model: Model, reference: Inventory | None = None, *, seed: int = 0
+    model: Model | StrPath | None, reference: Inventory | StrPath | None = None, *, seed: int = 0
 ) -> Table:
     """Agreement on the nouns that both list, beside its mean when the nouns are shuffled.
 
     Each of the model's meta senses stands for the reference type that most of its nouns have.
+
+    >>> first = compare_inventories(Model.open(), "lexnames")[0]
+    >>> first["value"] > 10 * first["chance"]
+    True
     """
-    theirs = (reference or load_inventory()).known(model.nouns)
+    model = as_model(model)
+    theirs = as_inventory(reference).known(model.nouns)
     shared = model.known.any(axis=1) & theirs.any(axis=1)
     if shared.sum() < _SHUFFLES:
         raise PolysemeError("The model and the reference inventory have too few nouns in common")

@@ -1,34 +1,84 @@
-"""Scorers measured on the paper's protocol and on the whole vocabulary."""
+"""The items of Boleda et al. (section 4.1), and scorers measured on them and on all nouns."""
 
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.alternations.model import Model
+from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.scorers.framework import Scorer
-from polyseme.errors import PolysemeError
-from polyseme.evaluation.boleda.items import (
-    MIN_MENTIONS,
-    ROLES,
-    TARGETS,
-    Items,
-    Vocabulary,
-    average_precision,
-    sample_items,
-)
+from polyseme.errors import PolysemeError, StrPath
 from polyseme.evaluation.significance import bootstrap_p, mean_interval
-from polyseme.lexicon.meta_senses import Alternation
+from polyseme.lexicon.meta_senses import Alternation, MetaSenses
+from polyseme.space.occurrences import Integers
 from polyseme.space.weighting import Floats
 from polyseme.tables import Row, Table
 
+TARGETS = 10
+MIN_MENTIONS = 50
+ROLES = ("target", "shares first", "shares second", "shares neither")
+# A distractor is drawn from this many nouns, the nearest to its target in frequency.
+_NEAREST = 3
 Half = Literal["all", "held-out", "tuning"]
 _IS_TARGET = np.arange(TARGETS * len(ROLES)) < TARGETS
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Nouns with their corpus frequency and, of shape (nouns, meta senses), their listed senses."""
+
+    nouns: Sequence[str]
+    frequency: Integers
+    known: NDArray[np.bool_]
+    senses: MetaSenses
+
+    def eligible(self, min_mentions: int = MIN_MENTIONS) -> NDArray[np.bool_]:
+        """Listed common nouns that are frequent, alphabetic and of three letters or more."""
+        spelled = [len(noun) >= 3 and noun.isalpha() and noun.islower() for noun in self.nouns]
+        return np.array(spelled, bool) & (self.frequency >= min_mentions) & self.known.any(axis=1)
+
+
+def sample_items(
+    vocabulary: Vocabulary, pool: NDArray[np.bool_], seed: int
+) -> Iterator[tuple[Alternation, Integers]]:
+    """For each alternation with enough two-sense nouns in `pool`, ten rows for each of `ROLES`."""
+    random = np.random.default_rng(seed)
+    disemous = np.flatnonzero(pool & (vocabulary.known.sum(axis=1) == 2))
+    known, log_frequency = vocabulary.known[disemous], np.log(vocabulary.frequency[disemous])
+    for (one, first), (other, second) in combinations(enumerate(vocabulary.senses.codes), 2):
+        has, also = known[:, one], known[:, other]
+        groups = [np.flatnonzero(g) for g in (has & also, has & ~also, ~has & also, ~has & ~also)]
+        if min(map(len, groups)) >= TARGETS:
+            targets = random.choice(groups[0], TARGETS, replace=False)
+            matched = [_matched(targets, group, log_frequency, random) for group in groups[1:]]
+            yield Alternation(first, second), disemous[np.array([targets, *matched])]
+
+
+def _matched(
+    targets: Integers,
+    candidates: Integers,
+    log_frequency: Floats,
+    random: np.random.Generator,
+) -> list[int]:
+    chosen = []
+    for target in targets:
+        distance = np.abs(log_frequency[candidates] - log_frequency[target])
+        chosen.append(random.choice(candidates[np.argsort(distance, kind="stable")[:_NEAREST]]))
+        candidates = candidates[candidates != chosen[-1]]
+    return chosen
+
+
+def average_precision(scores: Floats, relevant: NDArray[np.bool_], seed: int = 0) -> float:
+    """The mean of the precision at each relevant item. Ties are broken at random."""
+    shuffled = np.random.default_rng(seed).permutation(len(scores))
+    ranks = np.flatnonzero(relevant[shuffled[np.argsort(-scores[shuffled], kind="stable")]]) + 1
+    return float(np.mean(np.arange(1, len(ranks) + 1) / ranks))
 
 
 @dataclass(frozen=True)
@@ -55,13 +105,13 @@ class Protocol:
         return eligible & (tuning == (self.half == "tuning"))
 
     @cached_property
-    def items(self) -> Mapping[Alternation, NDArray[np.int64]]:
+    def items(self) -> Mapping[Alternation, Integers]:
         """Rows of the vocabulary, of shape (samples, 4, 10)."""
-        sampled: dict[Alternation, list[Items]] = defaultdict(list)
+        sampled: dict[Alternation, list[Integers]] = defaultdict(list)
         for sample in range(self.samples):
-            for items in sample_items(self.vocabulary, self.pool, self.seed + sample):
-                sampled[items.alternation].append(items)
-        return {pair: np.array([items.rows for items in each]) for pair, each in sampled.items()}
+            for pair, rows in sample_items(self.vocabulary, self.pool, self.seed + sample):
+                sampled[pair].append(rows)
+        return {pair: np.array(each) for pair, each in sampled.items()}
 
     @property
     def alternations(self) -> Sequence[Alternation]:
@@ -142,7 +192,7 @@ def with_interval(name: str, values: Floats, seed: int = 0) -> Row:
 def compare_scorers(
     scorers: Mapping[str, Scorer],
     *,
-    model: Model | None = None,
+    model: Model | StrPath | None = None,
     samples: int = 5,
     seed: int = 0,
     min_mentions: int = MIN_MENTIONS,
@@ -150,8 +200,12 @@ def compare_scorers(
     """Your scorers beside the model's CAM, on the paper's protocol and on the whole vocabulary.
 
     `p_vs_cam` is a paired bootstrap test that the scorer's MAP is higher than CAM's.
+
+    >>> cam, learned = compare_scorers({"learned": Model.open().scorer(only=True)}, samples=1)
+    >>> learned["map"] > cam["map"]
+    True
     """
-    model = model or Model.open()
+    model = as_model(model)
     protocol = Protocol(vocabulary_of(model), samples, seed, min_mentions).require_items()
     cam = protocol.precision(model.scorer("cam"))
     rows = [

@@ -6,19 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import pearsonr
 
-from polyseme.alternations.building.coverage import choose_nouns
-from polyseme.alternations.model import Model
+from polyseme.alternations.building.vocabulary import choose_nouns
+from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.scorers.framework import FrequencyScorer, Scorer
 from polyseme.charts.replication import parameter_effects, precision_by_coherence
-from polyseme.corpus.index import Index
+from polyseme.corpus.index import Index, as_index
 from polyseme.errors import InputError, StrPath
 from polyseme.evaluation.boleda.ablation import ablations, scorer_table
 from polyseme.evaluation.boleda.experiment import PAPERS_BEST, RandomScorer, Replication, replicate
-from polyseme.evaluation.boleda.items import MIN_MENTIONS, ROLES, Vocabulary
-from polyseme.evaluation.boleda.protocol import Protocol
+from polyseme.evaluation.boleda.protocol import MIN_MENTIONS, ROLES, Protocol, Vocabulary
 from polyseme.evaluation.report import Report
 from polyseme.executor import Executor
-from polyseme.lexicon.inventory import Inventory, load_inventory
+from polyseme.lexicon.inventory import Inventory, as_inventory
 from polyseme.space.counting import count_mentions
 from polyseme.storage import BUNDLED, check_output
 from polyseme.tables import Row, Table, read_table
@@ -31,11 +30,11 @@ log = logging.getLogger(__name__)
 
 
 def evaluate_alternations(
-    index: Index,
+    index: Index | StrPath,
     output: StrPath,
     *,
-    model: Model | None = None,
-    inventory: Inventory | None = None,
+    model: Model | StrPath | None = None,
+    inventory: Inventory | StrPath | None = None,
     samples: int = 5,
     min_mentions: int = MIN_MENTIONS,
     ablation: bool = False,
@@ -49,12 +48,12 @@ def evaluate_alternations(
     `ablation` also refits it on this corpus in five reduced settings. Returns the headline rows.
     """
     check_output(output, "report", overwrite=overwrite)
+    index, executor = as_index(index), executor or Executor()
     if not index.parsed:
         raise InputError(
             index.path, "the corpus is not parsed, and the paper's spaces need a parse"
         )
-    executor = executor or Executor()
-    inventory, model = inventory or load_inventory(), model or Model.open()
+    inventory, model = as_inventory(inventory), as_model(model)
     nouns = choose_nouns(index, inventory, None, executor)
     frequency = count_mentions(index, nouns, executor=executor)
     vocabulary = Vocabulary(nouns, frequency, inventory.known(nouns), inventory.senses)

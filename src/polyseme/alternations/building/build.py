@@ -12,17 +12,18 @@ from polyseme.alternations.audit.detection import Audit
 from polyseme.alternations.building import features
 from polyseme.alternations.building.card import model_card, summarize
 from polyseme.alternations.building.clustering import induce_inventory
-from polyseme.alternations.building.coverage import choose_nouns, inflected_forms, variant_groups
 from polyseme.alternations.building.evidence import Evidence, find_evidence
-from polyseme.alternations.building.ridge import held_out_logits
+from polyseme.alternations.building.regression import held_out_logits
+from polyseme.alternations.building.vocabulary import choose_nouns, inflected_forms, variant_groups
 from polyseme.alternations.model import KIND, Model, write_parts
 from polyseme.alternations.profile import LIKELY
 from polyseme.alternations.scorers.cam import CentroidAttributeModel
 from polyseme.alternations.scorers.learned import probability
-from polyseme.corpus.index import Index
+from polyseme.corpus.index import Index, as_index
 from polyseme.errors import InputError, StrPath
 from polyseme.executor import Executor
-from polyseme.lexicon.inventory import Inventory, load_inventory
+from polyseme.lexicon.inventory import Inventory, as_inventory
+from polyseme.lexicon.lemmas import as_words
 from polyseme.lexicon.links import Linker, Sense, senses_of
 from polyseme.lexicon.meta_senses import LINKS
 from polyseme.space.counting import count_spaces
@@ -37,7 +38,7 @@ log = logging.getLogger(__name__)
 
 
 def build_model(
-    index: Index,
+    index: Index | StrPath,
     output: StrPath,
     *,
     inventory: Inventory | StrPath = "corelex",
@@ -59,8 +60,10 @@ def build_model(
     `credit` goes on the model's card.
     """
     check_output(output, KIND, overwrite=overwrite)
+    index, executor = as_index(index), executor or Executor()
     index.verify()
-    executor, given = executor or Executor(), _given(inventory)
+    given = None if inventory == "induced" else as_inventory(inventory)
+    encoders, token_embeddings = as_words(encoders), as_words(token_embeddings)
     nouns = choose_nouns(index, given, min_count, executor)
     if given and given.is_bundled:
         _require_english(index, nouns, given)
@@ -86,7 +89,15 @@ def build_model(
         logits = held_out_logits(vectors, known, frequency, groups, monosemous=monosemous)
     log.info("Gathering evidence and auditing the inventory.")
     arrays, texts = _lexical_parts(inventory, readable, known, logits)
-    arrays |= _scorer_parts(frequency, known, logits, neighbours, cam)
+    arrays |= {
+        "frequency": frequency,
+        "known": known,
+        "logits": logits.astype(np.float16),
+        "vectors": _behaviour(neighbours, logits),
+        "cam_lemmas": cam.lemmas.astype(np.float16),
+        "cam_centroids": cam.centroids,
+        "cam_frequency": cam.sense_frequency,
+    }
     forms = inflected_forms(index, nouns, executor)
     texts |= {"nouns": nouns, "forms": sorted(f"{form}\t{noun}" for form, noun in forms.items())}
     manifest = {
@@ -108,13 +119,6 @@ def build_model(
     return Model.open(output)
 
 
-def _given(inventory: Inventory | StrPath) -> Inventory | None:
-    """None for an inventory that is yet to be induced."""
-    if isinstance(inventory, Inventory):
-        return inventory
-    return None if inventory == "induced" else load_inventory(inventory)
-
-
 def _require_english(index: Index, nouns: Sequence[str], wordnet: Inventory) -> None:
     """False friends, such as German *Kind* and *Tag*, would be enough to build a model from."""
     commonest = [noun for noun in nouns if noun.islower()][:_TELLING_NOUNS]
@@ -125,24 +129,6 @@ def _require_english(index: Index, nouns: Sequence[str], wordnet: Inventory) -> 
             f"the English WordNet lists only {listed} of the {len(commonest)} commonest nouns. "
             "Give an --inventory in the corpus's language, or --inventory induced",
         )
-
-
-def _scorer_parts(
-    frequency: NDArray[np.int64],
-    known: NDArray[np.bool_],
-    logits: Floats,
-    neighbours: Floats,
-    cam: CentroidAttributeModel,
-) -> dict[str, Any]:
-    return {
-        "frequency": frequency,
-        "known": known,
-        "logits": logits.astype(np.float16),
-        "vectors": _behaviour(neighbours, logits),
-        "cam_lemmas": cam.lemmas.astype(np.float16),
-        "cam_centroids": cam.centroids,
-        "cam_frequency": cam.sense_frequency,
-    }
 
 
 def _behaviour(contexts: Floats, logits: Floats) -> NDArray[np.int8]:
