@@ -1,5 +1,5 @@
 import pytest
-from corpus.samples import column, index_of, refusal, sentences, texts
+from corpus.samples import column, index_of, refusal, sentences, texts, write
 
 from polyseme.corpus.indexing import build_index
 from polyseme.errors import PolysemeError
@@ -141,3 +141,75 @@ def test_prp_is_a_preposition_only_among_claws_tags(tmp_path, noun_tag, expected
     rows = f"<s>\nx\tPRP\ny\tPRF\nlamb\t{noun_tag}\n</s>\n"
     index = index_of(tmp_path, rows, "a.vert", columns="word,tag")
     assert column(index, "pos") == [expected, expected, "NOUN"]
+
+
+def test_utterances_are_sentences_where_there_are_no_others(tmp_path):
+    content = """<text id="S9" year="2014"><u who="A">
+        <w pos="NN2" lemma="ewe">ewes</w>\n<w pos="VV0" lemma="graze">graze</w></u>
+        <u who="B"><w pos="NP1" lemma="kent">Kent</w><w pos="YQUE" lemma="PUNC">?</w></u></text>"""
+    index = build_index(write(tmp_path / "in/a.xml", content).parent, tmp_path / "index")
+    assert column(index, "key") == ["ewe", "graze", "Kent", "?"]
+    assert (index.sentences, index.document_table.rows()) == (2, [(0, "S9", "a", 4, "2014")])
+
+
+def test_tei_has_punctuation_joins_and_features(tmp_path):
+    content = """<t:TEI xmlns:t="http://www.tei-c.org/ns/1.0"><t:p><t:s>
+        <t:w lemma="ewe" msd="UPosTag=NOUN|Number=Plur">Ewes</t:w><t:w pos="PRP">we</t:w>
+        <t:w lemma="keep" pos="VERB" join="right">keep</t:w>
+        <t:pc>,</t:pc> <t:w pos="NN">wool</t:w> <t:pc join="left">.</t:pc></t:s></t:p></t:TEI>"""
+    index = index_of(tmp_path, content, "a.xml")
+    assert texts(index) == ["Ewes we keep, wool."]
+    assert column(index, "pos") == ["NOUN", "PRON", "VERB", "PUNCT", "NOUN", "PUNCT"]
+    assert column(index, "plural")[0]
+
+
+@pytest.mark.parametrize(
+    ("form", "lemma", "key"),
+    [
+        ("B&amp;Bs", "b&amp;b", "b&b"),
+        ("caf&#233;s", "caf&eacute;", "café"),
+        ("x&copy", "x&copy", "x&copy"),
+        ("lamm", "|lamm|", "lamm"),
+        ("fåren", "|får|fåra:2|", "får"),
+        ("tackor", "|", "tackor"),
+        ("|", "|", "|"),
+        ("villapaidat", "villa#paita", "villapaita"),
+        ("schaapskooien", "schaaps_kooi", "schaapskooi"),
+        ("Rollen", "Rolle|Rollen", "rolle"),
+        ("C#s", "c#", "c#"),
+        ("ice_creams", "ice_cream", "ice_cream"),
+    ],
+)
+def test_entities_and_a_taggers_marks_are_no_part_of_a_lemma(tmp_path, form, lemma, key):
+    index = index_of(tmp_path, f"{form}\tNN\t{lemma}\n", "a.vrt", columns="word,tag,lemma")
+    assert column(index, "key") == [key]
+
+
+@pytest.mark.parametrize("shard_tokens", [1, 1000])
+def test_a_segment_is_a_sentence_only_where_nothing_else_is(tmp_path, shard_tokens):
+    rows = "Ewes\tNNS\n<seg>\ngraze\tVVP\n</seg>\n<seg>\nhere\tRB\n</seg>\n"
+    for content, expected in ((f"<s>\n{rows}</s>\n", 1), (rows, 3)):
+        assert index_of(tmp_path, content, "a.vrt", shard_tokens=shard_tokens).sentences == expected
+
+
+def test_eagles_in_capitals(tmp_path):
+    tags = {"NCFS000": "NOUN", "VMIS3S0": "VERB", "VAIP3S0": "AUX", "SPS00": "ADP", "SP": "ADP"}
+    tags |= {"AQ0FS0": "ADJ", "DI0FS0": "DET", "PR0CN00": "PRON", "RN": "ADV", "VMFIN": "AUX"}
+    rows = "".join(f"x\t{tag}\n" for tag in tags)
+    assert column(index_of(tmp_path, rows, "a.vrt", columns="word,tag"), "pos") == [*tags.values()]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.conllup", "# global.columns = FORM UPOS LEMMA\n# text = Ewes\nEwes\tNOUN\tewe\n"),
+        ("a.vrt", "<!-- #vrt positional-attributes: pos lex/ word lemma -->\nN\t|\tEwes\tewe\n"),
+        ("a.conll", "1\tEwes\tewe\tNNS\tO\t0\tROOT\n"),
+    ],
+)
+def test_columns_are_told_by_a_header_or_by_their_number(tmp_path, name, content):
+    assert index_of(tmp_path, content, name).lemmas.rows() == [("ewe", 1, 1)]
+
+
+def test_other_conll_columns_get_a_hint(tmp_path):
+    assert "--columns" in refusal(tmp_path, "Ewes\tNNS\tB-NP\tO\n", "a.conll")

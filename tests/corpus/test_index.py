@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 import os
@@ -47,6 +48,7 @@ def test_nothing_depends_on_the_size_of_shards(tmp_path_factory, files):
     assert len(one.shards) == 1 < len(many.shards)
     assert sentences(one) == sentences(many)
     assert one.lemmas.equals(many.lemmas)
+    assert one.document_table.equals(many.document_table)
     assert (one.summary().rows, one.sources) == (many.summary().rows, many.sources)
     assert {sentence["id"] for sentence in sentences(many)} == set(range(many.documents))
 
@@ -115,6 +117,34 @@ def test_a_folder_gives_its_corpus_files_once_each(tmp_path, caplog):
         index = build_index([tmp_path, tmp_path / "a"], tmp_path / "index", overwrite=True)
         assert index.sources == ["a/news", "v1.2", "b/news"]
     assert "left out 2 file(s)" in caplog.text
+
+
+def test_raw_text_beside_annotated_files_is_not_dropped(tmp_path):
+    for name, content in (("a.conllu", CLEAN), ("a.txt", "Its text."), ("LICENSE.txt", "Free.")):
+        write(tmp_path / "in" / name, content)
+    assert build_index(tmp_path / "in", tmp_path / "one").tokens == 7
+    write(tmp_path / "in/b.txt", "Another text.")
+    with pytest.raises(InputError, match=r"b\.txt.*--from conll or --from text"):
+        build_index(tmp_path / "in", tmp_path / "two")
+    assert build_index(tmp_path / "in", tmp_path / "two", format="conll").tokens == 7
+
+
+def test_a_compressed_copy_is_the_same_file(tmp_path):
+    plain = write(tmp_path / "in/a.conllu", CLEAN)
+    packed = write(tmp_path / "in/a.conllu.gz", gzip.compress(CLEAN.encode()))
+    assert build_index(tmp_path / "in", tmp_path / "both").tokens == 7
+    for name, first, second in (("one", plain, packed), ("two", packed, plain)):
+        build_index(first, tmp_path / name)
+        assert build_index(second, tmp_path / name, append=True).tokens == 7
+    write(plain, CLEAN + row(1, "more"))
+    with pytest.raises(InputError, match="differs from"):
+        build_index(tmp_path / "in", tmp_path / "three")
+
+
+def test_an_index_names_no_folder_of_its_maker(tmp_path):
+    corpus = write(tmp_path / "private/a.conllu", CLEAN + "bad\n")
+    index = build_index(corpus, tmp_path / "index", skip_bad=True, pipeline=corpus.parent / "own")
+    assert not [name for name, data in snapshot(index.path).items() if b"private" in data]
 
 
 def test_a_name_that_is_not_utf8(tmp_path):
@@ -232,6 +262,8 @@ def test_an_index_can_be_replaced_while_it_is_in_use(tmp_path):
 @pytest.mark.parametrize("wrong", [None, 3, io.StringIO("a")])
 def test_what_is_no_path_is_named(tmp_path, wrong):
     corpus = write(tmp_path / "a.conllu", CLEAN)
+    with pytest.raises(PolysemeError, match="paths or spaCy Docs, not"):
+        build_index(wrong, tmp_path / "index")
     for call in (lambda: Index.open(wrong), lambda: build_index(corpus, wrong)):
         with pytest.raises(PolysemeError, match=r"path of the .* is needed"):
             call()

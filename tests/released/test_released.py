@@ -80,6 +80,9 @@ def test_a_released_index_takes_more_files(cli, made_up):
     (made_up / "more.conllu").write_text("1\tLambs\tlamb\tNOUN\tNNS\t_\t0\troot\t_\t_\n")
     cli("index", "farm.conllu", "more.conllu", "-o", "small.index", "--append", cwd=made_up)
     after = Index.open(made_up / "small.index", checksums=True)
+    assert after.document_table["name"].to_list() == ["farm-1", "kitchen-1", "studio-1", "more"]
+    assert (before.language, after.manifest["language"]) == ("en", "en")
+    assert "/corpus" not in (after.path / "manifest.json").read_text()
     assert (after.tokens, after.sources) == (before.tokens + 1, [*before.sources, "more"])
 
 

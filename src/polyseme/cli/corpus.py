@@ -39,9 +39,13 @@ def index(
     skip_bad: Annotated[
         bool, Option("--skip-bad", help="Drop and count malformed sentences and rows.")
     ] = False,
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="The language, such as de. Default: detected.")
+    ] = None,
     pipeline: Annotated[
-        str, Option(help="The spaCy pipeline for raw text: its name or its folder.")
-    ] = "en_core_web_sm",
+        str | None,
+        Option(help="The spaCy pipeline for raw text, by name or folder. Default: by language."),
+    ] = None,
     text_column: Annotated[str, Option(help="Where JSONL, CSV or Parquet has the text.")] = "text",
     lines: Annotated[
         bool, Option("--lines", help="In raw text, a line break always ends a sentence.")
@@ -57,9 +61,9 @@ def index(
 ) -> None:
     """Read a corpus into an index, which the other commands work from.
 
-    Reads CoNLL-U, CoNLL-X, CoNLL-2009, vertical files, BNC XML and spaCy's DocBin, and parses plain
-    text, JSONL, CSV and Parquet. Files may be compressed with gzip, bzip2 or xz. After an
-    interruption, the same command goes on from the work that was finished.
+    Reads CoNLL files, vertical files, TEI and BNC XML and spaCy's DocBin, and parses plain
+    text, JSONL, CSV, Excel and Parquet. Files may be compressed with gzip, bzip2 or xz. After
+    an interruption, the same command goes on from the work that was finished.
     """
     from polyseme.corpus.indexing import build_index
     from polyseme.corpus.tags import split_patterns
@@ -76,6 +80,7 @@ def index(
         encoding=encoding,
         tags=split_patterns(tag or []),
         skip_bad=skip_bad,
+        language=language,
         pipeline=pipeline,
         text_column=text_column,
         lines=lines,

@@ -51,6 +51,11 @@ class StoredArrays(Arrays):
         return array
 
 
+def array_names(path: Path) -> list[str]:
+    with _opened(path) as file:
+        return file.keys()
+
+
 def read_part(path: Path, name: str, start: int, end: int) -> np.ndarray:
     """Part of an array, from a file that has been checked."""
     with _opened(path) as file:

@@ -2,13 +2,17 @@
 
 import json
 import zlib
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from polyseme.corpus.languages import detect_language
+from polyseme.corpus.limits import MAX_FIELDS
 from polyseme.corpus.shard import Shard, StoredShard
 from polyseme.errors import InputError, StrPath
 from polyseme.storage import MANIFEST, read_manifest, verify
@@ -58,7 +62,7 @@ class Index:
             for name in files if in_full else [manifest["lemma_map"]]:
                 verify(folder / name, files[name])
             stated = {name: manifest[name] for name in (*_STATED, "sources")}
-            return cls(folder, manifest, shards=_shards(folder, manifest), **stated)
+            return cls(folder, manifest, shards=shards_of(folder, manifest), **stated)
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(folder / MANIFEST, f"damaged manifest ({error!r})") from error
 
@@ -76,13 +80,31 @@ class Index:
         """An ISO 639-1 code, such as `en`. Format 1 did not record it."""
         return self.manifest.get("language") or language_of(self.shards)
 
+    @cached_property
+    def document_table(self) -> "pl.DataFrame":
+        """`id`, `name`, `source` and `tokens` of each document, then its fields, such as `genre`.
+
+        Fields are strings, and null where a document lacks them. One that has the name of a
+        built-in column gets `document_` in front. A document's row is its id.
+
+        >>> Index.open("corpus.index").document_table.row(0)
+        (0, 'farm', 'farm', 630)
+        """
+        import polars as pl
+
+        parts = pl.concat(map(_document_rows, self.shards), how="diagonal")
+        # A document that spans shards has a row from each.
+        table = parts.with_columns(pl.sum("tokens").over("id"))
+        return table.unique("id", keep="first", maintain_order=True)
+
     def verify(self) -> None:
         """Read every file, and refuse the index if any is not as it was saved."""
         read_manifest(self.path, KIND)
 
     def summary(self) -> Table:
         """One row: the index's size, and what was lacking in its input."""
-        return Table(_SUMMARY, [{name: self.manifest[name] for name in _SUMMARY}])
+        row = {name: self.manifest[name] for name in _SUMMARY} | {"language": self.language}
+        return Table(list(row), [row])
 
     def __repr__(self) -> str:
         return f"<Index of {self.tokens:,} tokens in {self.documents:,} documents at {self.path}>"
@@ -90,6 +112,20 @@ class Index:
 
 def as_index(index: Index | StrPath) -> Index:
     return index if isinstance(index, Index) else Index.open(index)
+
+
+def _document_rows(shard: Shard) -> "pl.DataFrame":
+    import polars as pl
+
+    tokens = np.bincount(shard.sentence_document, np.diff(shard.sentence_starts))
+    table = shard.documents.with_columns(tokens=tokens.astype(np.int64))
+    fields = shard.document_fields()
+    uses = Counter(name for own in fields for name in own)
+    columns = {
+        f"document_{name}" if name in table.columns else name: [own.get(name) for own in fields]
+        for name, _ in uses.most_common(MAX_FIELDS)
+    }
+    return table.hstack([pl.Series(name, values, pl.String) for name, values in columns.items()])
 
 
 def checksum(manifest: dict[str, Any]) -> int:
@@ -107,7 +143,7 @@ def language_of(shards: list[Shard]) -> str:
     return detect_language(" ".join(texts))
 
 
-def _shards(folder: Path, manifest: dict[str, Any]) -> list[Shard]:
+def shards_of(folder: Path, manifest: dict[str, Any]) -> list[Shard]:
     entries = manifest["shards"]
     spans = pairwise(accumulate((entry["lemmas"] for entry in entries), initial=0))
     if sum(entry["tokens"] for entry in entries) != manifest["tokens"]:

@@ -1,5 +1,6 @@
 """A run of whole sentences as integer columns."""
 
+import json
 import threading
 from collections import OrderedDict
 from dataclasses import dataclass, fields
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike
 from polyseme.corpus.arrays import (
     Arrays,
     StoredArrays,
+    array_names,
     pick_strings,
     ranges,
     read_part,
@@ -69,7 +71,7 @@ class Shard:
     arrays: Arrays
     lemma_ids: np.ndarray  # the global id of each of the shard's own lemmas
     first_document: int = 0
-    continued: tuple[str, str] | None = None  # name and source, if an earlier shard began it
+    continued: tuple[str, ...] | None = None  # its first `Document`, if begun in an earlier shard
 
     @cached_property
     def word_lemma(self) -> np.ndarray:
@@ -93,6 +95,12 @@ class Shard:
         names, sources = self._documents(rows)
         columns = {"id": rows + self.first_document, "name": names, "source": sources}
         return pl.DataFrame(columns, {"id": pl.Int64, "name": pl.String, "source": pl.String})
+
+    def document_fields(self) -> list[dict[str, str]]:
+        """Such as genre and year, for each row of `documents`."""
+        stored = unpack_strings(self.arrays["document_fields"]).to_list()
+        stored[:1] = (self.continued or ())[2:] or stored[:1]
+        return [json.loads(fields) for fields in stored]
 
     def release(self) -> None:
         """Drop what has been loaded. It loads again on use."""
@@ -159,7 +167,7 @@ class Shard:
         sources = self._strings("document_source", rows)
         if self.continued:
             for place in np.flatnonzero(rows == 0):
-                names[place], sources[place] = self.continued
+                names[place], sources[place] = self.continued[:2]
         return names, sources
 
     def _strings(self, name: str, rows: np.ndarray) -> list[str]:
@@ -176,7 +184,7 @@ class StoredShard(Shard):
     map_span: tuple[int, int]
     tokens: int
     first_document: int = 0
-    continued: tuple[str, str] | None = None
+    continued: tuple[str, ...] | None = None
 
     @cached_property
     def arrays(self) -> Arrays:  # type: ignore[override]
@@ -187,6 +195,11 @@ class StoredShard(Shard):
     def lemma_ids(self) -> np.ndarray:  # type: ignore[override]
         _opened(self)
         return read_part(self.map_path, "lemma_ids", *self.map_span)
+
+    def document_fields(self) -> list[dict[str, str]]:
+        if "document_fields" not in array_names(self.path) and self._intact:
+            return [{}] * len(self.documents)  # format 1 kept none
+        return super().document_fields()
 
     @cached_property
     def _intact(self) -> bool:

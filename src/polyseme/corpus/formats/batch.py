@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 
 from polyseme.corpus.arrays import Arrays, pack_strings, string_starts
+from polyseme.corpus.formats.documents import Document
+from polyseme.corpus.formats.lemma_marks import plain_lemmas
 from polyseme.corpus.formats.vocabulary import Vocabulary
 from polyseme.corpus.limits import MAX_RELATIONS
 from polyseme.corpus.shard import WORD_COLUMNS
@@ -14,11 +16,6 @@ from polyseme.corpus.tags import NOUN, POS, PROPN, Patterns, is_claws, is_plural
 from polyseme.errors import PolysemeError
 
 _NO_LEMMA = ["", "_", "-", "--", "<unknown>", "<UNKNOWN>"]
-
-
-class Document(NamedTuple):
-    name: str
-    source: str
 
 
 class Contractions(NamedTuple):
@@ -71,8 +68,10 @@ def encode(batch: Batch, patterns: Patterns = ()) -> tuple[Arrays, dict[str, Any
         "lemmas": lemmas.packed,
         "lemma_counts": np.bincount(word_lemma, counts, lemmas.size).astype(np.int32),
         "relations": pack_strings(batch.relations.replace("", "_")),
-        "document_name": pack_strings(pl.Series([name for name, _ in documents], dtype=pl.String)),
-        "document_source": pack_strings(pl.Series([of for _, of in documents], dtype=pl.String)),
+        **{
+            f"document_{name}": pack_strings(pl.Series([own[at] for own in documents], dtype=str))
+            for at, name in enumerate(Document._fields)
+        },
         "contraction_first": batch.contractions.first.astype(np.int32),
         "contraction_last": batch.contractions.last.astype(np.int32),
         "contraction": batch.contractions.text,
@@ -97,12 +96,15 @@ def _analysed(words: pl.DataFrame, patterns: Patterns) -> pl.DataFrame:
         pos=pl.Series([pos and POS.index(pos) for pos in found], dtype=pl.UInt8),
         plural=pl.Series([is_plural(*row[1:]) for row in tags.rows()], dtype=pl.Boolean),
     )
-    form, lemma = pl.col("form"), pl.col("lemma")
+    words = words.with_columns(plain=plain_lemmas(words["form"], words["lemma"]))
+    form, lemma = pl.col("form"), pl.col("plain")
     missing = lemma.is_in(_NO_LEMMA) & (lemma != form)
     key = pl.when(missing).then(form).otherwise(lemma)
     key = pl.when(pl.col("pos") == PROPN).then(key).otherwise(key.str.to_lowercase())
     words = words.join(tags, ["upos", "xpos", "feats"], how="left", maintain_order="left")
-    words = words.with_columns(missing=missing, key=key)
+    words = words.with_columns(
+        missing=missing & pl.col("pos").ne_missing(POS.index("PUNCT")), key=key
+    )
     return words.with_columns(_composed(words["key"]))
 
 

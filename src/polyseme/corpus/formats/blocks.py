@@ -10,7 +10,7 @@ import numpy as np
 
 from polyseme.corpus.arrays import NEWLINE
 from polyseme.corpus.formats.files import CorpusFile
-from polyseme.corpus.formats.layout import Layout, find_layout
+from polyseme.corpus.formats.layout import Layout, find_layout, header_columns
 from polyseme.corpus.formats.options import Options
 from polyseme.corpus.limits import MAX_SENTENCE_BYTES
 from polyseme.errors import InputError
@@ -69,10 +69,12 @@ def open_stream(file: CorpusFile, options: Options) -> Stream:
     chunks = chain([start], chunks)
     if b"\n" not in start and b"\r" in start:
         chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
+    columns = options.columns
     if file.format == "vertical":
+        columns = columns or header_columns(str(file), start)
         chunks = _without_comments(file, chunks)
     sample = next(chunks)
-    layout = find_layout(str(file), sample + b"\n", file.format == "vertical", options.columns)
+    layout = find_layout(str(file), sample + b"\n", file.format == "vertical", columns)
     return Stream(file, layout, chain([sample], chunks))
 
 

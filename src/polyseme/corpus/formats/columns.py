@@ -1,27 +1,32 @@
 """Reads files with one token a line: CoNLL-U, CoNLL-X, CoNLL-2009 and vertical files."""
 
-import html
-import re
 from bisect import bisect_right
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 
 from polyseme.corpus.arrays import pack_strings, ranges, unpack_strings
-from polyseme.corpus.formats.batch import Batch, Contractions, Document
+from polyseme.corpus.formats.batch import Batch, Contractions
 from polyseme.corpus.formats.blocks import Block, Part
+from polyseme.corpus.formats.documents import (
+    Document,
+    Fields,
+    comment_fields,
+    tag_fields,
+    unescaped,
+)
 from polyseme.corpus.formats.layout import CONVERTED, Layout
 from polyseme.corpus.formats.scanner import ROLES, Line, split_lines
 from polyseme.corpus.formats.sentences import find_sentences
 from polyseme.corpus.formats.vocabulary import PADDING, Vocabulary
-from polyseme.corpus.limits import MAX_LINE_BYTES, MAX_SENTENCE_TOKENS
+from polyseme.corpus.limits import MAX_FIELDS, MAX_LINE_BYTES, MAX_SENTENCE_TOKENS
 from polyseme.corpus.shard import WORD_COLUMNS
 from polyseme.corpus.tags import Patterns, is_claws, part_of_speech
 from polyseme.errors import InputError
 from polyseme.tables.files import wrong_encoding
 
 _PREVIEW_BYTES, _PREVIEW_TOKENS = 50_000, 12
-_DOCUMENT_NAME = re.compile(r"""newdoc\s+id\s*=(.*)|\s(?:id|file|name|url|title)=(".*?"|'.*?')""")
 _CAUSES = {
     Line.LONG_LINE: f"this line is longer than the limit of {MAX_LINE_BYTES:,} bytes",
     Line.NO_FORM: "the word is empty",
@@ -88,6 +93,7 @@ class _Scan:
         starts, kinds, ids, heads, spaces, *strings = split_lines(
             data, columns, layout.least, layout.most, layout.vertical
         )
+        kinds[kinds == Line.SEGMENT] = Line.SENTENCE if layout.segments else Line.OTHER
         self.piece_lines.append(self.piece_lines[-1] + len(kinds))
         found = np.flatnonzero(kinds == Line.RANGE.value)
         range_rows = data[ranges(starts[found], starts[found + 1])]
@@ -140,6 +146,8 @@ class _Scan:
             raise wrong_encoding(path, "UTF-8", line)
 
     def _words(self, joined: pl.Series) -> pl.DataFrame:
+        if self.layout.vertical and len(rows := joined.str.contains("&").arg_true()):
+            joined = joined.scatter(rows, [unescaped(word) for word in joined[rows]])
         words = joined.str.split_exact("\t", 4).struct.rename_fields(WORD_COLUMNS).struct.unnest()
         if "lempos" in self.layout.roles and "lemma" not in self.layout.roles:
             return words.with_columns(pl.col("lemma").str.replace(r"-[a-z]$", ""))
@@ -174,18 +182,27 @@ class _Scan:
 
     def _documents(self) -> tuple[np.ndarray, list[Document]]:
         """The lines where documents start: at a mark, and at the top of each file."""
-        found = {
-            part.start: Document(part.source, part.source)
-            for part in self.block.parts
-            if part.first_line == 1
-        }
-        for line in np.flatnonzero(self.kinds == Line.DOCUMENT.value).tolist():
-            source = self._part(line).source
-            named = _DOCUMENT_NAME.search(self._text(line))
-            name = named and (html.unescape(named[2][1:-1]) if named[2] else named[1].strip())
-            found[line] = Document((name or source).replace("\n", " "), source)
-        lines = sorted(found)
-        return np.array(lines, np.int32), [found[line] for line in lines]
+        marks = {part.start for part in self.block.parts if part.first_line == 1}
+        marks.update(np.flatnonzero(self.kinds == Line.DOCUMENT.value).tolist())
+        lines = sorted(marks)
+        documents = [Document.of(self._fields(line), self._part(line).source) for line in lines]
+        return np.array(lines, np.int32), documents
+
+    def _fields(self, line: int) -> Fields:
+        if not self.layout.vertical:
+            above = self._marks(line - 1, -1, Line.OTHER, Line.DOCUMENT)
+            below = self._marks(line, 1, Line.OTHER, Line.DOCUMENT)
+            return comment_fields([*reversed(list(above)), *below])
+        # In <doc genre="news"><text>, the outer tag's fields count too.
+        tags = reversed(list(self._marks(line, -1, Line.DOCUMENT)))
+        return {key: value for tag in tags for key, value in tag_fields(tag).items()}
+
+    def _marks(self, line: int, step: int, *kinds: Line) -> Iterator[str]:
+        """The lines of these kinds that follow one another from `line`, down or up."""
+        for at in range(line, min(max(line + step * 2 * MAX_FIELDS, -1), len(self.kinds)), step):
+            if int(self.kinds[at]) not in kinds:
+                return
+            yield self._text(at)
 
     def _fault(self, line: int) -> InputError:
         cells = self._text(line).split("\t")
@@ -198,6 +215,8 @@ class _Scan:
             cause += "; it has spaces instead of tabs"
         elif len(cells) < self.layout.least:
             cause += "; the row may be cut off, or broken by a newline in a token"
+        if not self.layout.converted and ".conllu" not in path.lower():
+            cause += "; if all rows are like this, name their columns with --columns"
         return InputError(path, cause, number)
 
     def _text(self, line: int) -> str:

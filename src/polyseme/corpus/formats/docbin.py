@@ -1,39 +1,27 @@
 """spaCy `Doc`s and `DocBin` files as CoNLL-U."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from polyseme.corpus.formats.documents import cell, document_mark
 from polyseme.errors import InputError, PolysemeError, require
 
 _STRINGS = ["ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP"]
 _NUMBERS = ["HEAD", "SENT_START", "SPACY", "IS_SPACE"]
-_UNWRITABLE = re.compile("[\t\n\r\0\ud800-\udfff]")
 _MISC = ("SpaceAfter=No", "_")
 
 
-def cell(text: str) -> str:
-    return _UNWRITABLE.sub(" ", text) or "_"
-
-
-def document_mark(name: str) -> str:
-    return f"# newdoc id = {cell(name)[:1000]}\n"
-
-
-def to_conllu(docs: Sequence[Any], names: Sequence[str]) -> list[bytes]:
-    """Each `Doc` as CoNLL-U. One with a name starts a document."""
+def to_conllu(docs: Sequence[Any], marks: Sequence[str]) -> list[bytes]:
+    """Each `Doc` as CoNLL-U, after its `document_mark` if it starts a document."""
     cells = _Cells()
-    return [
-        ((name and document_mark(name)) + _sentences(doc, cells)).encode()
-        for doc, name in zip(docs, names, strict=True)
-    ]
+    return [(mark + _sentences(doc, cells)).encode() for doc, mark in zip(docs, marks, strict=True)]
 
 
 def stream_docs(docs: Iterable[Any]) -> Iterator[bytes]:
-    """Each `Doc` is a document, named by `user_data["id"]` or else by its number."""
+    """Each `Doc` is a document with the fields in its `user_data`, named by `id` or by number."""
     doc_class, cells = require("spacy.tokens", "text").Doc, _Cells()
     for number, doc in enumerate(docs, 1):
         if not isinstance(doc, doc_class):
@@ -41,7 +29,7 @@ def stream_docs(docs: Iterable[Any]) -> Iterator[bytes]:
                 f"A corpus is paths or spaCy Docs, but item {number} is a {type(doc).__name__}"
             )
         name = str(doc.user_data.get("id", number))
-        yield (document_mark(name) + _sentences(doc, cells)).encode()
+        yield (document_mark(name, doc.user_data) + _sentences(doc, cells)).encode()
 
 
 def convert_docbin(path: str, data: bytes) -> bytes:

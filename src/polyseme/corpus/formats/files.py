@@ -1,5 +1,6 @@
 """Opens a corpus file as bytes or text, compressed or piped."""
 
+import hashlib
 import io
 import os
 import sys
@@ -12,7 +13,7 @@ from typing import Any, BinaryIO
 
 from polyseme.corpus.limits import MAX_WHOLE_FILE_BYTES
 from polyseme.errors import InputError
-from polyseme.tables.files import unpacked, wrong_encoding
+from polyseme.tables.files import DECOMPRESSORS, unpacked, wrong_encoding
 
 STDIN = "-"
 SUFFIXES = {
@@ -21,7 +22,7 @@ SUFFIXES = {
     ),
     **dict.fromkeys([".vert", ".vrt", ".vertical"], "vertical"),
     **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
-    **dict.fromkeys([".csv", ".tsv"], "csv"),
+    **dict.fromkeys([".csv", ".tsv", ".xlsx"], "csv"),
     **dict.fromkeys([".txt", ".text"], "text"),
     ".xml": "bnc",
     ".spacy": "docbin",
@@ -38,7 +39,9 @@ class CorpusFile:
     path: Path | None  # None for standard input, and for Docs
     format: str
     source: str = ""
+    language: str | None = None  # of raw text, as detected
     advance: Callable[[float], object] = lambda count: None  # told of the bytes read
+    # Of the unpacked bytes, so that a file is known again after it is compressed.
     fingerprint: dict[str, int] = field(default_factory=lambda: {"bytes": 0, "crc32": 0})
     skipped: int = 0
     first_fault: InputError | None = None
@@ -54,8 +57,16 @@ class CorpusFile:
         return self.path.stat().st_size if self.path and self.path.is_file() else None
 
     def record(self) -> dict[str, Any]:
-        path = storable(str(self.path.resolve())) if self.path and self.path.is_file() else None
-        return {"path": path, "format": self.format, **self.fingerprint}
+        known = identity(self.path.resolve() if self.path and self.path.is_file() else None)
+        return {**known, "format": self.format, **self.fingerprint}
+
+    def measured(self) -> dict[str, int]:
+        """The fingerprint that reading this file will give."""
+        copy = CorpusFile(self.path, self.format)
+        with copy.open() as stream:
+            while stream.read(1 << 20):
+                pass
+        return copy.fingerprint
 
     def skip(self, fault: InputError) -> None:
         self.skipped += 1
@@ -76,8 +87,13 @@ class CorpusFile:
         """The unpacked bytes. Faults in reading them come out as errors that name the file."""
         with ExitStack() as stack:
             raw = stack.enter_context(self.path.open("rb")) if self.path else sys.stdin.buffer
-            metered = io.BufferedReader(_Metered(raw, self), 1 << 16)
-            yield stack.enter_context(unpacked(metered, str(self)))
+            metered = _Metered(raw, lambda data: self.advance(len(data)))
+            stream = stack.enter_context(unpacked(io.BufferedReader(metered, 1 << 16), str(self)))
+            yield io.BufferedReader(_Metered(stream, self._add), 1 << 16)
+
+    def _add(self, data: memoryview) -> None:
+        self.fingerprint["bytes"] += len(data)
+        self.fingerprint["crc32"] = zlib.crc32(data, self.fingerprint["crc32"])
 
     @contextmanager
     def open_text(self, encoding: str, newline: str | None = None) -> Iterator[io.TextIOWrapper]:
@@ -89,19 +105,29 @@ class CorpusFile:
 
 
 class _Metered(io.RawIOBase):
-    def __init__(self, stream: Any, file: CorpusFile) -> None:
-        self.stream, self.file = stream, file
+    def __init__(self, stream: Any, tell: Callable[[memoryview], object]) -> None:
+        self.stream, self.tell = stream, tell
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         count = self.stream.readinto(buffer)
-        seen = self.file.fingerprint
-        seen["bytes"] += count
-        seen["crc32"] = zlib.crc32(memoryview(buffer)[:count], seen["crc32"])
-        self.file.advance(count)
+        self.tell(memoryview(buffer)[:count])
         return count
+
+
+def uncompressed(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path
+
+
+def identity(path: Path | None) -> dict[str, str | None]:
+    """What a file is known again by. An index gets passed on, so it names no folder."""
+    if path is None:
+        return {"name": None, "place": None}
+    plain = uncompressed(path)
+    place = hashlib.sha256(os.fsencode(plain)).hexdigest()[:16]
+    return {"name": storable(plain.name), "place": place}
 
 
 def storable(name: str) -> str:

@@ -13,16 +13,23 @@ from polyseme.errors import InputError, PolysemeError
 _ALIASES = {
     **{"word": "form", "token": "form", "tag": "xpos", "pos": "xpos", "postag": "xpos"},
     **{"cpostag": "upos", "deprel": "relation", "dep": "relation", "rel": "relation"},
+    **{"ref": "id", "dephead": "head", "msd": "feats"},
 }
 _IGNORED = ("_", "-", "")
 _CONLL = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "relation", "_", "misc")
 _CONLL_2009 = ("id", "form", "lemma", "_", "xpos", "_", "feats", "_", "head", "_", "relation", "_")
+_CORENLP = ("id", "form", "lemma", "xpos", "_", "head", "relation")
 _SENTENCE_TAG = re.compile(r"^[ \t]*<(s|seg|sent|sentence)[ >]", re.MULTILINE | re.IGNORECASE)
+_VRT_HEADER = re.compile(rb"<!--\s*#vrt positional-attributes:([^>]*)-->")
 _SAMPLE_ROWS = 200
 
 # Places where the scanner is sure to end a sentence, so that a file can be cut there.
 _AT_BLANK = rb"\n[ \t\r]*\n(?=\S)"
-_AT_TAG = rb"\n(?= *<(?i:s|seg|sent|sentence|doc|text|file|article)( [^\t\n]*)?>\r?\n)"
+# Never right after a tag with attributes, which may be fields of the document that opens next.
+_AT_TAG = (
+    rb"\n(?<![\"']>\n)(?<![\"']>\r\n)"
+    rb"(?= *<(?i:s|sent|sentence|doc|text|file|article%b)( [^\t\n]*)?>\r?\n)"
+)
 _AT_PARAGRAPH = rb"\n(?= *<(?i:p|head|u|div)( [^\t\n]*)?>\r?\n)"
 _AT_FULL_STOP = rb"\n(?:[^\t\n]*\t){%d}[.!?]\t[^\n]*\n(?=\w)"
 _AT_FIRST_WORD = rb"\n(?=(?:[^\t\n]*\t){%d}1\t)"
@@ -35,6 +42,7 @@ class Layout:
     most: int
     vertical: bool = False
     marked: bool = False  # sentences are marked by tags
+    segments: bool = False  # those tags are <seg>
     converted: bool = False  # its lines are not those of the user's file
 
     def column(self, role: str) -> int:
@@ -46,13 +54,14 @@ class Layout:
     def boundary(self) -> re.Pattern[bytes]:
         if not self.vertical:
             return re.compile(_AT_BLANK)
+        at_tag = _AT_TAG % (b"|seg" * self.segments)
         if self.marked:
-            return re.compile(_AT_TAG)
+            return re.compile(at_tag)
         if "id" in self.roles:
             last = _AT_FIRST_WORD % self.column("id")
         else:
             last = _AT_FULL_STOP % self.column("form")
-        return re.compile(b"|".join([_AT_BLANK, _AT_TAG, _AT_PARAGRAPH, last]))
+        return re.compile(b"|".join([_AT_BLANK, at_tag, _AT_PARAGRAPH, last]))
 
 
 CONVERTED = Layout(_CONLL, 10, 10, converted=True)
@@ -86,17 +95,35 @@ def find_layout(path: str, start: bytes, vertical: bool, given: tuple[str, ...] 
     if vertical or given:
         roles = given or _vertical_roles(path, rows)
         width = max(width, len(roles))
-        return Layout(roles, len(roles), width, vertical, bool(_SENTENCE_TAG.search(text)))
+        tags = {tag.lower() for tag in _SENTENCE_TAG.findall(text)}
+        return Layout(roles, len(roles), width, vertical, bool(tags), segments=tags <= {"seg"})
     if stated := re.match(r"# global\.columns *=(.*)", text):
-        roles = tuple(role if role in ROLES else "_" for role in map(_role, stated[1].split()))
-        if "form" not in roles or len(roles) > MAX_COLUMNS:
-            raise InputError(path, "global.columns does not name a FORM column", 1)
+        roles = _stated_roles(path, stated[1])
         return Layout(roles, len(roles), len(roles))
     if width > len(_CONLL_2009) and ".conllu" not in path.lower():
         return Layout(_conll_2009_roles(rows), len(_CONLL_2009), MAX_COLUMNS)
     if width == 8 and ".conllu" not in path.lower():
         return Layout(_CONLL[:8], 8, 8)
+    if (
+        width == 7
+        and ".conllu" not in path.lower()
+        and all(re.fullmatch(r"\d+|_", r[5]) for r in rows)
+    ):
+        return Layout(_CORENLP, 7, 7)
     return Layout(_CONLL, 10, 10)
+
+
+def header_columns(path: str, start: bytes) -> tuple[str, ...] | None:
+    """Those that a vertical file names in a comment, as Korp's do."""
+    stated = _VRT_HEADER.search(start)
+    return _stated_roles(path, stated[1].decode(errors="replace")) if stated else None
+
+
+def _stated_roles(path: str, header: str) -> tuple[str, ...]:
+    names = [_role(name.rstrip("/")) for name in header.split()]
+    if "form" not in names or len(names) > MAX_COLUMNS:
+        raise InputError(path, "its header names no column for the word (FORM)", 1)
+    return tuple(n if n in ROLES and n not in names[:at] else "_" for at, n in enumerate(names))
 
 
 def _role(name: str) -> str:

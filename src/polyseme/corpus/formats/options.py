@@ -1,6 +1,7 @@
 """How a corpus is to be read."""
 
 import codecs
+import re
 from dataclasses import dataclass
 
 from polyseme.corpus.formats.files import FORMATS
@@ -20,7 +21,8 @@ class Options:
     encoding: str
     tags: Patterns
     skip_bad: bool
-    pipeline: str
+    language: str | None
+    pipeline: str | None
     text_column: str
     lines: bool
     shard_tokens: int
@@ -28,6 +30,8 @@ class Options:
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):
             raise PolysemeError(f"No format {self.format!r}; choose from {', '.join(FORMATS)}")
+        if self.language is not None and not re.fullmatch("[a-z]{2,3}", self.language):
+            raise PolysemeError(f"A language is a code such as en or de, not {self.language!r}")
         if not 1 <= self.shard_tokens <= MAX_SHARD_TOKENS:
             raise PolysemeError(f"A shard holds from 1 to {MAX_SHARD_TOKENS:,} tokens")
         try:

@@ -25,7 +25,10 @@ inner = njit(forceinline=True)
 
 
 class Line(IntEnum):
-    """What a line is. Those from COLUMNS on are faults."""
+    """What a line is. Those from COLUMNS on are faults.
+
+    Numba's cache of other modules holds these numbers, so they must not change.
+    """
 
     TOKEN = 0
     FINAL = 1  # a token that ends a sentence where nothing else marks the end
@@ -45,6 +48,7 @@ class Line(IntEnum):
     OUTSIDE = 15
     CYCLE = 16
     LONG_SENTENCE = 17
+    SEGMENT = 18  # no fault: becomes SENTENCE in a file that has no other, and else OTHER
 
 
 def _names(*names: str) -> tuple[int, ...]:
@@ -52,7 +56,8 @@ def _names(*names: str) -> tuple[int, ...]:
 
 
 _DOCUMENT_TAGS = _names("doc", "text", "file", "article")
-_SENTENCE_TAGS = _names("s", "seg", "sent", "sentence")
+_SENTENCE_TAGS = _names("s", "sent", "sentence")
+_SEGMENT_TAGS = _names("seg")
 _PARAGRAPH_TAGS = _names("p", "head", "u", "div")
 _GLUE_TAGS = _names("g")
 
@@ -100,7 +105,7 @@ def split_lines(
             kind = Line.LONG_LINE
         elif text == end:
             kind = Line.BLANK
-        elif data[start] == _HASH and columns[_ID] == 0:
+        elif data[start] == _HASH and (columns[_ID] == 0 or (not vertical and count == 1)):
             kind = _comment(data, start, end)
         elif (
             vertical
@@ -250,6 +255,8 @@ def _tag(data: np.ndarray, start: int) -> Line:
         return Line.SENTENCE if closing else Line.DOCUMENT
     if name in _SENTENCE_TAGS:
         return Line.SENTENCE
+    if name in _SEGMENT_TAGS:
+        return Line.SEGMENT
     if name in _PARAGRAPH_TAGS:
         return Line.PARAGRAPH
     return Line.GLUE if name in _GLUE_TAGS else Line.OTHER

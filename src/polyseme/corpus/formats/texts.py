@@ -6,14 +6,15 @@ from typing import Any
 
 import polars as pl
 
+from polyseme.corpus.formats.documents import document_mark
 from polyseme.corpus.formats.files import CorpusFile
 from polyseme.corpus.formats.options import Options
 from polyseme.corpus.limits import MAX_TEXT_CHARACTERS
 from polyseme.corpus.paragraphs import paragraphs
 from polyseme.errors import InputError
 from polyseme.storage import fingerprint
-from polyseme.tables import json_row, read_table, tidy
-from polyseme.tables.files import wrong_encoding
+from polyseme.tables import json_row, read_lines, read_table, suffix_of, tidy
+from polyseme.tables.files import WORKBOOK_SUFFIXES, wrong_encoding
 
 _NAME_COLUMNS = ("id", "title", "url")
 _PARQUET_ROWS = 1_000
@@ -23,17 +24,17 @@ _Rows = Iterator[tuple[int, Mapping[str, Any] | str]]
 
 
 def read_paragraphs(file: CorpusFile, options: Options) -> Iterator[tuple[str, str]]:
-    """Each paragraph, after the name of the document that it starts, or an empty name."""
-    for name, lines in _documents(file, options):
+    """Each paragraph, after the mark of the document that it starts, or an empty one."""
+    for mark, lines in _documents(file, options):
         for paragraph in paragraphs(lines, join=not options.lines):
             if text := paragraph.unwrapped:
-                yield name, text
-                name = ""
+                yield mark, text
+                mark = ""
 
 
 def _documents(file: CorpusFile, options: Options) -> Iterator[tuple[str, Iterable[str]]]:
     if file.format == "text":
-        yield file.source, _lines(file, options)
+        yield document_mark(file.source, {}), _lines(file, options)
         return
     rows = {"jsonl": _jsonl, "csv": _csv, "parquet": _parquet}[file.format](file, options)
     for number, (line, row) in enumerate(rows, 1):
@@ -46,7 +47,11 @@ def _documents(file: CorpusFile, options: Options) -> Iterator[tuple[str, Iterab
             cells = {key.lower(): value for key, value in row.items()}
             names = (tidy(str(cells[key])) for key in _NAME_COLUMNS if cells.get(key) is not None)
             name = next(filter(None, names), f"{file.source}:{number}")
-            yield name, row[options.text_column].replace("\0", " ").splitlines(keepends=True)
+            fields = {key: value for key, value in row.items() if key != options.text_column}
+            yield (
+                document_mark(name, fields),
+                row[options.text_column].replace("\0", " ").splitlines(keepends=True),
+            )
 
 
 def _fault(row: Mapping[str, Any], column: str) -> str | None:
@@ -86,8 +91,11 @@ def _jsonl(file: CorpusFile, options: Options) -> _Rows:
 def _csv(file: CorpusFile, options: Options) -> _Rows:
     column = options.text_column
     aliases = {tidy(column).lower().replace(" ", "_"): column}
+    lines = _lines(file, options, "")
+    if file.path and suffix_of(file.path) in WORKBOOK_SUFFIXES:
+        file.fingerprint, lines = fingerprint(file.path), read_lines(file.path)
     try:
-        yield from read_table(str(file), [column], aliases=aliases, lines=_lines(file, options, ""))
+        yield from read_table(str(file), [column], aliases=aliases, lines=lines)
     except InputError as error:
         if "no header" in error.cause:
             raise InputError(error.path, f"{error.cause}; name it with --text-column") from None
@@ -96,8 +104,9 @@ def _csv(file: CorpusFile, options: Options) -> _Rows:
 
 def _parquet(file: CorpusFile, options: Options) -> _Rows:
     try:
-        size = 0
-        if file.path and file.path.suffix.lower() == ".parquet" and file.size:
+        size, suffix = 0, file.path and file.path.suffix.lower()
+        # Polars opens only names that are UTF-8.
+        if file.path and suffix == ".parquet" and file.size and str(file) == str(file.path):
             table = pl.scan_parquet(file.path, glob=False, hive_partitioning=False)
             file.fingerprint, size = fingerprint(file.path), file.size
         else:
@@ -105,11 +114,12 @@ def _parquet(file: CorpusFile, options: Options) -> _Rows:
         columns = table.collect_schema().names()
         if options.text_column not in columns:
             raise InputError(str(file), str(_fault(dict.fromkeys(columns), options.text_column)))
-        wanted = [c for c in columns if c == options.text_column or c.lower() in _NAME_COLUMNS]
         total = table.select(pl.len()).collect().item()
-        for batch in table.select(pl.selectors.by_name(wanted)).collect_batches(
-            chunk_size=_PARQUET_ROWS
-        ):
+        # Images and vectors are large, and are no fields.
+        unwanted = (
+            pl.selectors.binary() | pl.selectors.array() | pl.selectors.list(pl.selectors.numeric())
+        )
+        for batch in table.select(~unwanted).collect_batches(chunk_size=_PARQUET_ROWS):
             for row in batch.iter_rows(named=True):
                 file.advance(size / total)
                 yield 0, row

@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from functools import partial
+from io import IOBase
 from itertools import chain, groupby
 from os import PathLike
 from pathlib import Path
@@ -15,11 +16,18 @@ from polyseme.corpus.formats.columns import preview
 from polyseme.corpus.formats.docbin import stream_docs
 from polyseme.corpus.formats.files import CorpusFile
 from polyseme.corpus.formats.layout import CONVERTED, name_columns
-from polyseme.corpus.formats.options import DEFAULT_PIPELINE, Options
-from polyseme.corpus.index import KIND, Index
+from polyseme.corpus.formats.options import Options
+from polyseme.corpus.index import KIND, Index, language_of, shards_of
 from polyseme.corpus.indexing.conversion import converted_streams, kind_of
 from polyseme.corpus.indexing.draft import commit, drafting, prune, write_lemmas, write_shard
-from polyseme.corpus.indexing.manifest import Facts, extended, refuse_empty, review
+from polyseme.corpus.indexing.manifest import (
+    Facts,
+    as_current,
+    extended,
+    refuse_empty,
+    review,
+    without_folders,
+)
 from polyseme.corpus.indexing.sources import find_files, name_sources, not_yet_indexed
 from polyseme.corpus.tags import check_patterns
 from polyseme.errors import InputError, PolysemeError, StrPath, as_path
@@ -41,7 +49,8 @@ def build_index(
     encoding: str = "utf-8",
     tags: Mapping[str, str] | None = None,
     skip_bad: bool = False,
-    pipeline: str = DEFAULT_PIPELINE,
+    language: str | None = None,
+    pipeline: StrPath | None = None,
     text_column: str = "text",
     lines: bool = False,
     shard_tokens: int = 1_000_000,
@@ -56,8 +65,12 @@ def build_index(
     to patterns for a tag set that is not built in, as in `{"NOUN": "subst.*"}`. `skip_bad` drops
     and counts malformed sentences and rows instead of stopping at the first.
 
-    Raw text is parsed by the spaCy `pipeline`, from the `text_column` of a table. With `lines`,
-    a line break always ends a sentence.
+    The `language`, a code such as `de`, is detected unless given. Raw text is parsed by spaCy's
+    pipeline for it, or by `pipeline`, from the `text_column` of a table. With `lines`, a line break
+    always ends a sentence.
+
+    >>> build_index("corpus/farm.conllu", "farm.index").sentences
+    90
     """
     if append and overwrite:
         raise PolysemeError("Choose one of --append and --overwrite")
@@ -67,7 +80,8 @@ def build_index(
         encoding=encoding,
         tags=check_patterns(tags or {}),
         skip_bad=skip_bad,
-        pipeline=str(pipeline),
+        language=language and language.lower(),
+        pipeline=str(pipeline) if pipeline else None,
         text_column=text_column,
         lines=lines,
         shard_tokens=shard_tokens,
@@ -76,7 +90,7 @@ def build_index(
     files, docs = _inputs(corpus, options)
     with locked(output.resolve()):
         if append:
-            old = Index.open(output, checksums=True).manifest
+            old = as_current(Index.open(output, checksums=True))
             files = not_yet_indexed(files, [i for run in old["runs"] for i in run["inputs"]])
         else:
             old = None
@@ -90,6 +104,8 @@ def build_index(
 
 
 def _inputs(corpus: Any, options: Options) -> tuple[list[CorpusFile], Iterable[Any] | None]:
+    if isinstance(corpus, IOBase | bytes) or not isinstance(corpus, Iterable | PathLike):
+        raise PolysemeError(f"A corpus is one or more paths or spaCy Docs, not {corpus!r:.60}.")
     alone = isinstance(corpus, str | PathLike) or hasattr(corpus, "vocab")
     items = iter([corpus] if alone else corpus)
     first = next(items, None)
@@ -122,13 +138,23 @@ def _build(
                 file.advance = advance
             blocks = pack_blocks(streams, options.shard_tokens)
             shards = list(executor.map(partial(write_shard, draft, options), blocks))
-        run = {"settings": asdict(options), "inputs": [file.record() for file in files]}
+        run = {
+            "settings": without_folders(asdict(options)),
+            "inputs": [file.record() for file in files],
+        }
         if old and docs is None and any(run["inputs"] == done["inputs"] for done in old["runs"]):
             raise InputError(str(files[0]), "the same data is in the index already")
         manifest = extended(old, shards, run)
         review(manifest, shards, files, options.skip_bad)
         manifest["skipped_sentences"] += sum(file.skipped for file in files)
-        commit(draft, output, write_lemmas(draft, output, manifest))
+        manifest = write_lemmas(draft, output, manifest)
+        stated = options.language or next(filter(None, (file.language for file in files)), None)
+        if old and options.language is None and stated not in (None, old["language"]):
+            cause = f"seems to be in the language {stated!r}, and the index in {old['language']!r}"
+            raise InputError(str(files[0]), f"{cause}; give it its own index, or pass --language")
+        known = old["language"] if old else stated
+        manifest["language"] = known or language_of(shards_of(draft / "index", manifest))
+        commit(draft, output, manifest)
 
 
 def _streams(

@@ -3,9 +3,11 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from polyseme.corpus.formats.files import CorpusFile
+from polyseme.corpus.formats.files import CorpusFile, identity
+from polyseme.corpus.index import Index
 from polyseme.errors import InputError, PolysemeError
 
 logger = logging.getLogger(__name__)
@@ -13,6 +15,22 @@ logger = logging.getLogger(__name__)
 Facts = dict[str, Any]
 
 _COUNTS = ("documents", "sentences", "tokens", "missing_lemmas", "skipped_sentences")
+
+
+def as_current(index: Index) -> Facts:
+    """An index's manifest in today's format. Format 1 had absolute paths, and no language."""
+    runs = []
+    for run in index.manifest["runs"]:
+        inputs = [dict(known) for known in run["inputs"]]
+        for known in inputs:
+            if "path" in known:
+                known |= identity(Path(path) if (path := known.pop("path")) else None)
+        runs.append({"settings": without_folders(run["settings"]), "inputs": inputs})
+    return index.manifest | {"runs": runs, "language": index.language}
+
+
+def without_folders(settings: Facts) -> Facts:
+    return settings | {"pipeline": settings["pipeline"] and Path(settings["pipeline"]).name}
 
 
 def extended(old: Facts | None, shards: Sequence[Facts], run: Facts) -> Facts:
@@ -29,7 +47,7 @@ def extended(old: Facts | None, shards: Sequence[Facts], run: Facts) -> Facts:
         for name in _COUNTS:
             manifest[name] += shard[name]
         manifest["documents"] = first + shard["documents"]
-        sources |= dict.fromkeys([*(continued or ())[1:], *shard["sources"]])
+        sources |= dict.fromkeys([*(continued or ())[1:2], *shard["sources"]])
         if shard["tokens"]:
             entry = {name: shard[name] for name in ("file", "tokens", "lemmas")}
             entries.append(entry | {"first_document": first, "continued": continued})

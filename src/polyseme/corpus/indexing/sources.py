@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -14,18 +15,23 @@ from polyseme.corpus.formats.files import (
     SUFFIXES,
     CorpusFile,
     storable,
+    uncompressed,
 )
-from polyseme.errors import InputError, StrPath
+from polyseme.errors import InputError, StrPath, as_path
 from polyseme.storage import MANIFEST, fingerprint
-from polyseme.tables.files import DECOMPRESSORS, suffix_of
+from polyseme.tables.files import WORKBOOK_SUFFIXES, suffix_of
 
 logger = logging.getLogger(__name__)
+
+_PAPERWORK = re.compile(r"(readme|licen[cs]e|copying|changelog|contributing)([-_.].*)?", re.I)
+_TOKEN_ELEMENT = re.compile(rb"<bncDoc|<(\w+:)?w[\s>]")
+_XML_HEADER_BYTES = 1 << 20
 
 
 def find_files(paths: Sequence[StrPath], format: str | None) -> list[CorpusFile]:
     """The files named, and those in the folders named, each once."""
     files: dict[Path | None, CorpusFile] = {}
-    for path in map(Path, paths):
+    for path in (as_path(path, "corpus") for path in paths):
         if str(path) == STDIN:
             found = [CorpusFile(None, format or "conll")]
         elif not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a very long name)
@@ -40,22 +46,26 @@ def find_files(paths: Sequence[StrPath], format: str | None) -> list[CorpusFile]
             raise InputError(path, cause)
         for file in found:
             files.setdefault(file.path and file.path.resolve(), file)
-    return list(files.values())
+    return _without_copies(files)
 
 
 def not_yet_indexed(
     files: Sequence[CorpusFile], inputs: Sequence[Mapping[str, Any]]
 ) -> list[CorpusFile]:
     """The files that are not among an index's `inputs`, going by their names and contents."""
-    paths = {known["path"] for known in inputs if known["path"]}
-    contents = {(Path(i["path"]).name, i["bytes"], i["crc32"]) for i in inputs if i["path"]}
-    names, new = {name for name, _, _ in contents}, []
+    places = {known["place"] for known in inputs}
+    contents = {(known["name"], known["bytes"], known["crc32"]) for known in inputs}
+    names, new = {known["name"] for known in inputs} - {None}, []
     for file in files:
-        path = file.record()["path"]
-        if path and file.path and Path(path).name in names:
-            if (Path(path).name, *fingerprint(file.path).values()) in contents:
+        own = file.record()
+        if file.path and own["name"] in names:
+            # Format 1 has the fingerprints of files as they were stored.
+            if (own["name"], *fingerprint(file.path).values()) in contents or (
+                suffix_of(file.path) not in WORKBOOK_SUFFIXES
+                and (own["name"], *file.measured().values()) in contents
+            ):
                 continue
-            if path in paths:
+            if own["place"] in places:
                 cause = "has changed since it was indexed; index everything anew with --overwrite"
                 raise InputError(str(file), cause)
         new.append(file)
@@ -79,15 +89,38 @@ def name_sources(files: Sequence[CorpusFile], taken: Collection[str]) -> None:
         used.add(file.source)
 
 
+def _without_copies(files: Mapping[Path | None, CorpusFile]) -> list[CorpusFile]:
+    """A file and its compressed copy are one. Names in `files` are resolved."""
+    kept: dict[Path | None, CorpusFile] = {}
+    for path, file in files.items():
+        twin = kept.setdefault(path and uncompressed(path), file)
+        if twin is not file:
+            if twin.measured() != file.measured():
+                raise InputError(str(file), f"differs from {twin}; name the one to read")
+            logger.info(f"Passed over {file}, which is a copy of {twin}.")
+    return list(kept.values())
+
+
 def _in_folder(folder: Path, format: str | None) -> list[CorpusFile]:
-    """Treebanks come with their own text and a README, so annotated files exclude raw ones."""
     paths = list(_walk(folder))
     formats = {path: _format(path) for path in paths}
+    # Treebanks come with a README and a licence, and with their own text under the same names.
+    texts = [
+        p for p in paths if not _PAPERWORK.fullmatch(p.name) or formats[p] not in (None, "text")
+    ]
     if format:
-        chosen = [path for path in paths if formats[path] == format] or paths
+        chosen = [path for path in texts if formats[path] == format] or texts
     else:
-        known = [p for p in paths if formats[p] and (formats[p] != "bnc" or _is_bnc(p))]
+        known = [p for p in texts if formats[p] and (formats[p] != "bnc" or _has_tokens(p))]
         chosen = [path for path in known if formats[path] not in RAW_FORMATS] or known
+        stems = {uncompressed(path).stem for path in chosen}
+        if raw := [path for path in known if uncompressed(path).stem not in stems]:
+            raise InputError(
+                folder,
+                f"has both annotated files ({chosen[0].name}) and raw text ({raw[0].name}). Choose "
+                f"with --from {formats[chosen[0]]} or --from {formats[raw[0]]}, or name the files "
+                "to have them all read",
+            )
     if not chosen:
         cause = f"no corpus files in this folder (none ends in {', '.join(SUFFIXES)})"
         raise InputError(folder, f"{cause}; pass --from" if paths else "this folder is empty")
@@ -112,13 +145,9 @@ def _walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
             yield from _walk(path, above | {real})
 
 
-def _is_bnc(path: Path) -> bool:
+def _has_tokens(path: Path) -> bool:
     with CorpusFile(path, "bnc").open() as stream:
-        return b"<bncDoc" in stream.read(4096)
-
-
-def _unpacked(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path
+        return bool(_TOKEN_ELEMENT.search(stream.read(_XML_HEADER_BYTES)))
 
 
 def _format(path: Path) -> str | None:
@@ -127,5 +156,5 @@ def _format(path: Path) -> str | None:
 
 def _stem(file: CorpusFile) -> str:
     if file.path:
-        return _unpacked(file.path).stem
+        return uncompressed(file.path).stem
     return "docs" if file.format == "docs" else "stdin"

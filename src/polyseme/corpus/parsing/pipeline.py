@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from polyseme.corpus.arrays import Arrays, unpack_strings
 from polyseme.corpus.formats.batch import encode
 from polyseme.corpus.formats.columns import read_conllu
 from polyseme.corpus.formats.docbin import to_conllu
+from polyseme.corpus.formats.documents import document_mark
 from polyseme.corpus.formats.options import DEFAULT_PIPELINE
 from polyseme.corpus.parsing.rules import COMPARED, COMPONENTS, Rules
 from polyseme.corpus.shard import Shard
@@ -72,6 +74,20 @@ def _tune(nlp: Any) -> None:
             layer.ops = NumpyOps(use_blis=False)
 
 
+def pipeline_for(language: str) -> str:
+    """The name of the smallest of spaCy's own pipelines for a language that is installed."""
+    genre = "web" if language in ("en", "zh") else "news"
+    names = [f"{language}_core_{genre}_{size}" for size in ("sm", "md", "lg")]
+    if found := next(filter(find_spec, names), None):
+        return found
+    require("spacy", "text")
+    raise PolysemeError(
+        f"No spaCy pipeline is installed for the text's language, {language!r}. If spaCy has one, "
+        f"run: python -m spacy download {names[0]}. Or name another with --pipeline, or the "
+        "right language with --language"
+    )
+
+
 def load_parser(pipeline: str) -> Parser:
     """This thread's parser. spaCy keeps every word that it meets, so it is renewed when large."""
     parsers = _loaded.__dict__
@@ -121,7 +137,7 @@ def shard_of(texts: Iterable[Any], pipeline: str = DEFAULT_PIPELINE) -> MemorySh
     docs = list(texts)
     if docs and isinstance(docs[0], str):
         docs = list(parse_texts(docs, pipeline))
-    conllu = to_conllu(docs, [str(number) for number in range(len(docs))])
+    conllu = to_conllu(docs, [document_mark(str(number), {}) for number in range(len(docs))])
     arrays, facts = encode(read_conllu(b"".join(conllu), "texts"))
     lemmas = {
         "lemma": unpack_strings(arrays["lemmas"]),
