@@ -75,3 +75,20 @@ def test_what_is_no_decision_is_refused(tmp_path):
         Decisions(tmp_path / "d").decide(GAPS[0], "maybe")
     with pytest.raises(PolysemeError, match="2,000 characters"):
         Decisions(tmp_path / "d").decide(GAPS[0], "accepted", "x" * 2001)
+
+
+@given(seen=st.text("ab ", max_size=4), first=st.text("abc ", max_size=6), second=st.text("abc "))
+def test_two_edits_of_one_note_both_survive(tmp_path_factory, seen, first, second):
+    decisions = Decisions(tmp_path_factory.mktemp("notes") / "d")
+    decisions.decide(GAPS[0], note=seen)
+    for edit in (first, second):
+        kept = decisions.decide(GAPS[0], note=edit, seen={"note": seen})["note"]
+    assert all(tidy(edit) in kept for edit in (first, second) if tidy(edit) != tidy(seen))
+
+
+def test_a_decision_is_changed_only_by_someone_who_has_seen_it(tmp_path):
+    decisions = Decisions(tmp_path / "d")
+    decisions.decide(GAPS[0], "accepted")
+    stale = decisions.decide(GAPS[0], "rejected", "why", seen={"decision": "undecided"})
+    assert (stale["decision"], stale["note"]) == ("accepted", "why")
+    assert decisions.decide(GAPS[0], "rejected", seen=stale)["decision"] == "rejected"

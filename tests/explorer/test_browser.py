@@ -1,16 +1,14 @@
 """Each view in Chromium, through the real command."""
 
-import csv
 import re
 from urllib.parse import quote
 
 import pytest
+from browsing import csv_rows, downloaded, drawn, visit
 from marked_up import MARKUP, NOUN, SENSE
 from playwright.sync_api import expect
 
-from polyseme import find_gaps, list_alternations, rank
-
-expect.set_options(timeout=30_000)
+from polyseme import list_alternations, rank
 
 
 @pytest.fixture(scope="module")
@@ -23,26 +21,6 @@ def site(serving, lambs, tmp_path_factory):
 def marked_site(serving, marked):
     with serving(marked, "--model=model", "--index=index", "--tagger=induced") as address:
         yield address
-
-
-def drawn(page):
-    expect(page.locator("figure.chart:not([data-drawn])")).to_have_count(0)
-
-
-def visit(page, address):
-    assert page.goto(address).ok
-    drawn(page)
-
-
-def downloaded(page, control):
-    with page.expect_download() as download:
-        control.click()
-    return download.value.path()
-
-
-def csv_rows(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def test_the_map_has_every_pair_and_a_cell_leads_to_its_alternation(page, site):
@@ -122,39 +100,6 @@ def test_a_passage_is_tagged_and_the_tagger_is_named(page, site):
     page.get_by_text("Link to this passage").click()
     expect(page).to_have_url(re.compile(r"\?text="))
     expect(lambs).to_have_count(2)
-
-
-def test_decisions_are_saved_at_once_and_survive_a_kill(page, serving, tmp_path):
-    gaps = page.locator(".gap")
-    with serving(tmp_path) as site:
-        visit(page, f"{site}/audit")
-        gaps.nth(0).get_by_label("Note").fill("=see the entry")
-        gaps.nth(0).get_by_text("Accept").click()
-        gaps.nth(1).get_by_text("Reject").click()
-        gaps.nth(2).get_by_text("Reject").click()
-        gaps.nth(2).get_by_text("Undo").click()
-        gaps.nth(3).get_by_label("Note").fill("unsure")
-        gaps.nth(3).get_by_label("Note").press("Enter")
-        expect(gaps.nth(3).locator("output")).to_have_text("Saved as undecided")
-        expect(page.locator("[data-count=rejected]")).to_have_text("1")
-    with serving(tmp_path) as site:
-        visit(page, f"{site}/audit")
-        expect(page.locator("[aria-pressed=true]")).to_have_text(["Accept", "Reject"])
-        rows = csv_rows(downloaded(page, page.get_by_role("link", name="your decisions")))
-    words = find_gaps(top=4).column("word")
-    assert [(row["word"], row["decision"], row["note"]) for row in rows] == [
-        (words[0], "accepted", "'=see the entry"),
-        (words[1], "rejected", ""),
-        (words[3], "undecided", "unsure"),
-    ]
-
-
-def test_working_through_the_undecided_gaps_skips_none(page, site):
-    visit(page, f"{site}/audit?status=undecided")
-    page.get_by_text("Accept", exact=True).first.click()
-    expect(page.locator("[data-count=accepted]")).to_have_text("1")
-    page.get_by_text("Next →").click()
-    expect(page.locator(".gap h2 .noun")).to_have_text(find_gaps(top=21).column("word")[1:])
 
 
 def test_an_induced_tagger_has_a_map_and_typical_sentences(page, marked_site):

@@ -13,7 +13,7 @@ from polyseme.explorer.workspace import Workspace
 
 PATHS = ["/", "/alternation", "/alternation/anm-fod", "/word/lamb", "/shares/lamb", "/audit"]
 PARAMETERS = [
-    *("page", "show", "scorer", "only", "min_frequency", "first", "has", "missing", "status"),
+    *("start", "show", "scorer", "only", "min_frequency", "first", "has", "missing", "status"),
     *("all", "tagger", "type", "context", "reading", "seed", "format", "text", "q"),
 ]
 
@@ -35,6 +35,7 @@ PARAMETERS = [
         ("/alternation/anm-fod?min_frequency=many", 400, "whole number"),
         ("/alternation/anm-fod?min_frequency=999999999", 200, "No noun passes"),
         ("/audit?missing=food&has=plant", 200, "food / plant"),
+        ("/audit?has=plant", 200, '<option value="plt" selected>'),
         ("/senses", 200, "polyseme induce"),
         ("/text?text=Nothing+here", 200, "0 mentions"),
     ],
@@ -58,7 +59,9 @@ def test_no_parameter_crashes_a_view(client, path, parameters):
 def test_a_decision_needs_no_script_and_filters_the_audit(client):
     gap = find_gaps(top=2)[1]
     form = {"word": gap["word"], "missing": gap["missing"], "decision": "rejected"}
-    assert client.post("/audit?page=2", data=form).location == "/audit?page=2"
+    assert client.post("/audit?start=21", data=form).location == "/audit?start=21"
+    stale = form | {"decision": "accepted", "seen_decision": "undecided"}
+    assert "Marked rejected elsewhere" in client.post("/audit", data=stale).text
     listed = client.get("/audit?status=rejected&format=csv").data.decode("utf-8-sig")
     assert [row["word"] for row in csv.DictReader(io.StringIO(listed))] == [gap["word"]]
     assert client.post("/audit", data=form | {"word": "no such"}).status_code == 404

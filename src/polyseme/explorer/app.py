@@ -7,14 +7,14 @@ from importlib.resources import files
 from typing import Any
 
 import vl_convert
-from flask import Flask, Response, abort, render_template, request, url_for
+from flask import Flask, Response, abort, render_template, url_for
 from werkzeug.exceptions import HTTPException
 
 from polyseme.charts.style import PALETTE
 from polyseme.errors import PolysemeError
 from polyseme.explorer import alternations, audit, nouns, readings
 from polyseme.explorer.guards import protect
-from polyseme.explorer.pages import amended, status_of
+from polyseme.explorer.pages import amended, status_of, wants_json
 from polyseme.explorer.workspace import Workspace
 from polyseme.lexicon.dot_types import list_dot_types
 
@@ -78,6 +78,6 @@ def _asset(name: str) -> Response:
 
 def _error_page(error: Exception) -> Any:
     message = error.description if isinstance(error, HTTPException) else str(error)
-    if request.accept_mimetypes.best == "application/json":
+    if wants_json():
         return {"error": message}, status_of(error)
     return render_template("error.html", message=message), status_of(error)

@@ -1,6 +1,7 @@
 """What views share: reading the address, paging, charts and downloads."""
 
 import io
+from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -35,8 +36,8 @@ def one_of(name: str, choices: Collection[str], default: str | None = None) -> A
 
 
 def amended(**changes: object) -> str:
-    """A link to this view with other parameters, at its first page unless one is given."""
-    merged = request.args.to_dict() | {"page": None} | changes
+    """A link to this view with other parameters, at its first row unless `start` is given."""
+    merged = request.args.to_dict() | {"start": None} | changes
     return "?" + urlencode({key: value for key, value in merged.items() if value not in (None, "")})
 
 
@@ -45,17 +46,21 @@ class Page:
     """The rows that the address asks for. `first` counts from 1."""
 
     rows: Any
-    number: int
-    last: int
     first: int
     total: int
+    previous: int | None
+    next: int | None
 
     @classmethod
-    def of(cls, rows: Sequence[Any], size: int) -> "Page":
-        last = max(1, -(-len(rows) // size))
-        shown = min(max(number("page"), 1), last)
-        start = (shown - 1) * size
-        return cls(rows[start : start + size], shown, last, start + 1, len(rows))
+    def of(cls, rows: Sequence[Any], size: int, places: Sequence[int] = ()) -> "Page":
+        """A link names its first row by its place, which `places` keeps when others leave."""
+        places = places or range(1, len(rows) + 1)
+        start = bisect_left(places, number("start"))
+        if start == len(rows):
+            start = max(0, start - size)
+        previous = places[max(0, start - size)] if start else None
+        following = places[start + size] if start + size < len(rows) else None
+        return cls(rows[start : start + size], start + 1, len(rows), previous, following)
 
 
 def spec(chart: Any) -> dict[str, Any]:
@@ -65,6 +70,10 @@ def spec(chart: Any) -> dict[str, Any]:
 
 def wants_csv() -> bool:
     return one_of("format", ["csv"]) is not None
+
+
+def wants_json() -> bool:
+    return request.accept_mimetypes.best == "application/json"
 
 
 def download(table: Table, name: str) -> Response:

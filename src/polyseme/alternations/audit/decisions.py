@@ -2,20 +2,22 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any, Literal, get_args
 
 from filelock import FileLock, Timeout
 
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.storage import replacing
-from polyseme.tables import Row, Table, read_jsonl, tidy, write_jsonl
+from polyseme.tables import Row, Table, as_path, read_jsonl, tidy, write_jsonl
 
 Decision = Literal["accepted", "rejected", "undecided"]
 DECISIONS = ACCEPTED, REJECTED, UNDECIDED = get_args(Decision)
 MAX_NOTE_CHARACTERS = 2000
-_OF_THE_GAP = ("alternation", "name", "score", "evidence", "siblings", "synsets")
-COLUMNS = ("word", "missing", "decision", "note", "time", *_OF_THE_GAP)
+COLUMNS = {
+    **dict.fromkeys(("word", "missing", "decision", "note", "time", "alternation", "name"), str),
+    "score": float,
+    **dict.fromkeys(("evidence", "siblings", "synsets"), list[str]),
+}
 _LOCK_SECONDS = 20
 
 
@@ -27,13 +29,27 @@ class Decisions:
     """
 
     def __init__(self, path: StrPath) -> None:
-        self.path = Path(path).resolve()
+        self.path = as_path(path).resolve()
         self._history()
 
     def decide(
-        self, gap: Mapping[str, Any], decision: Decision | None = None, note: str | None = None
+        self,
+        gap: Mapping[str, Any],
+        decision: Decision | None = None,
+        note: str | None = None,
+        *,
+        seen: Mapping[str, str] | None = None,
     ) -> Row:
-        """Save a decision on a row of `find_gaps`, a note, or both. What is not given is kept."""
+        """Save a decision on a row of `find_gaps`, a note, or both. What is not given is kept.
+
+        `seen` is the `decision` and `note` that you last read. If someone has changed them since,
+        their decision stands, and your note is added to theirs. The saved row comes back.
+
+        >>> gap, decisions = {"word": "fig", "missing": "fod"}, Decisions("decisions.jsonl")
+        >>> first = decisions.decide(gap, "accepted", "like date")
+        >>> decisions.decide(gap, note="rare", seen={"note": ""})["note"]
+        'like date / rare'
+        """
         if decision not in (*DECISIONS, None):
             raise PolysemeError(f"A decision is one of {', '.join(DECISIONS)}, not {decision!r}.")
         if len(note or "") > MAX_NOTE_CHARACTERS:
@@ -42,10 +58,12 @@ class Decisions:
         try:
             with FileLock(self.path.with_name(f".{self.path.name}.lock"), _LOCK_SECONDS):
                 history = self._history()
-                earlier = _latest(history).get(_key(gap), {})
+                now = _state(_latest(history).get(_key(gap), {}))
+                before = now | dict(seen or {})
+                stands = decision is None or before["decision"] != now["decision"]
                 row = {name: gap.get(name) for name in COLUMNS} | {
-                    "decision": decision or earlier.get("decision", UNDECIDED),
-                    "note": earlier.get("note", "") if note is None else tidy(note),
+                    "decision": now["decision"] if stands else decision,
+                    "note": _merged(before["note"], now["note"], note),
                     "time": datetime.now(UTC).isoformat(timespec="seconds"),
                 }
                 # Replacing the file, unlike appending to it, cannot leave half a line.
@@ -64,12 +82,8 @@ class Decisions:
     def review(self, gaps: Table) -> Table:
         """The rows of `find_gaps`, each with its `decision` and `note`."""
         latest = _latest(self._history())
-        taken = ((gap, latest.get(_key(gap), {})) for gap in gaps)
-        rows = (
-            gap | {"decision": own.get("decision", UNDECIDED), "note": own.get("note") or ""}
-            for gap, own in taken
-        )
-        return Table((*gaps.columns, "decision", "note"), rows)
+        rows = (gap | _state(latest.get(_key(gap), {})) for gap in gaps)
+        return Table(gaps.types | {"decision": str, "note": str}, rows)
 
     def __repr__(self) -> str:
         return f"<Decisions in {self.path}>"
@@ -84,6 +98,22 @@ class Decisions:
                 cause = f'"word", "missing" and a "decision" ({", ".join(DECISIONS)}) are needed'
                 raise InputError(self.path, f"not a decision: {cause}", line)
         return [row for _, row in rows]
+
+
+def _state(row: Row) -> dict[str, str]:
+    return {"decision": row.get("decision", UNDECIDED), "note": str(row.get("note") or "")}
+
+
+def _merged(seen: str, theirs: str, mine: str | None) -> str:
+    """The note to keep when `seen` was edited into `mine`, and meanwhile into `theirs`."""
+    if mine is None:
+        return theirs
+    seen, theirs, mine = tidy(seen), tidy(theirs), tidy(mine)
+    if mine == seen:
+        return theirs
+    if theirs == seen or theirs in mine:
+        return mine
+    return theirs if mine in theirs else f"{theirs} / {mine}"
 
 
 def _key(gap: Mapping[str, Any]) -> tuple[str, str]:
