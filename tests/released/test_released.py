@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from polyseme import Decisions, Index
+from polyseme import Decisions, Index, InputError
 
 DEVELOPMENT_COMMANDS = 10
 
@@ -80,4 +80,17 @@ def test_a_released_index_takes_more_files(cli, made_up):
     (made_up / "more.conllu").write_text("1\tLambs\tlamb\tNOUN\tNNS\t_\t0\troot\t_\t_\n")
     cli("index", "farm.conllu", "more.conllu", "-o", "small.index", "--append", cwd=made_up)
     after = Index.open(made_up / "small.index", checksums=True)
+    assert after.document_table["name"].to_list() == ["farm-1", "kitchen-1", "studio-1", "more"]
+    assert (before.language, after.manifest["language"]) == ("en", "en")
+    assert "/corpus" not in (after.path / "manifest.json").read_text()
     assert (after.tokens, after.sources) == (before.tokens + 1, [*before.sources, "more"])
+
+
+def test_a_released_shard_is_checked_when_it_is_read(made_up, monkeypatch):
+    monkeypatch.setattr("polyseme.corpus.index.SMALL_BYTES", 0)
+    shard = Index.open(made_up / "small.index").shards[0]
+    data = bytearray(shard.path.read_bytes())
+    data[-1] ^= 1
+    shard.path.write_bytes(data)
+    with pytest.raises(InputError, match="changed"):
+        shard.passages([0], [0])

@@ -1,12 +1,18 @@
 """A corpus that has been read once and stored as shards."""
 
+import json
+import zlib
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from polyseme.corpus.languages import detect_language
+from polyseme.corpus.limits import MAX_FIELDS
 from polyseme.corpus.shard import Shard, StoredShard
 from polyseme.errors import InputError, StrPath
 from polyseme.storage import MANIFEST, read_manifest, verify
@@ -39,19 +45,24 @@ class Index:
     def open(cls, path: StrPath, *, checksums: bool = False) -> "Index":
         """Open an index, refusing one that is unfinished, damaged or of a newer format.
 
-        A small index is read in full, and so is any with `checksums`. Otherwise every file's size
-        is checked, and the checksum of any that changed after the manifest was written.
+        A small index is read in full, and so is any with `checksums`. Otherwise each part of a
+        shard is checked when it is read.
+
+        >>> Index.open("corpus.index").sources
+        ['farm', 'kitchen', 'studio']
         """
         manifest = read_manifest(path, KIND, checksums=False)
         folder, files = Path(path).resolve(), manifest["files"]
         in_full = checksums or sum(file["bytes"] for file in files.values()) <= SMALL_BYTES
-        written = (folder / MANIFEST).stat().st_mtime_ns
-        for name, expected in files.items():
-            if in_full or (folder / name).stat().st_mtime_ns > written:
-                verify(folder / name, expected)
         try:
+            if manifest.get("crc32") != checksum(manifest) and (
+                "crc32" in manifest or manifest["format_version"] > 1
+            ):
+                raise ValueError("it has changed since it was saved")
+            for name in files if in_full else [manifest["lemma_map"]]:
+                verify(folder / name, files[name])
             stated = {name: manifest[name] for name in (*_STATED, "sources")}
-            return cls(folder, manifest, shards=_shards(folder, manifest), **stated)
+            return cls(folder, manifest, shards=shards_of(folder, manifest), **stated)
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(folder / MANIFEST, f"damaged manifest ({error!r})") from error
 
@@ -62,12 +73,29 @@ class Index:
 
         name = self.manifest["lemma_table"]
         verify(self.path / name, self.manifest["files"][name])
-        return pl.read_parquet(self.path / name, glob=False)
+        return pl.read_parquet((self.path / name).read_bytes())
 
     @cached_property
     def language(self) -> str:
         """An ISO 639-1 code, such as `en`. Format 1 did not record it."""
         return self.manifest.get("language") or language_of(self.shards)
+
+    @cached_property
+    def document_table(self) -> "pl.DataFrame":
+        """`id`, `name`, `source` and `tokens` of each document, then its fields, such as `genre`.
+
+        Fields are strings, and null where a document lacks them. One that has the name of a
+        built-in column gets `document_` in front. A document's row is its id.
+
+        >>> Index.open("corpus.index").document_table.row(0)
+        (0, 'farm', 'farm', 630)
+        """
+        import polars as pl
+
+        parts = pl.concat(map(_document_rows, self.shards), how="diagonal")
+        # A document that spans shards has a row from each.
+        table = parts.with_columns(pl.sum("tokens").over("id"))
+        return table.unique("id", keep="first", maintain_order=True)
 
     def verify(self) -> None:
         """Read every file, and refuse the index if any is not as it was saved."""
@@ -75,7 +103,8 @@ class Index:
 
     def summary(self) -> Table:
         """One row: the index's size, and what was lacking in its input."""
-        return Table(_SUMMARY, [{name: self.manifest[name] for name in _SUMMARY}])
+        row = {name: self.manifest[name] for name in _SUMMARY} | {"language": self.language}
+        return Table(list(row), [row])
 
     def __repr__(self) -> str:
         return f"<Index of {self.tokens:,} tokens in {self.documents:,} documents at {self.path}>"
@@ -83,6 +112,26 @@ class Index:
 
 def as_index(index: Index | StrPath) -> Index:
     return index if isinstance(index, Index) else Index.open(index)
+
+
+def _document_rows(shard: Shard) -> "pl.DataFrame":
+    import polars as pl
+
+    tokens = np.bincount(shard.sentence_document, np.diff(shard.sentence_starts))
+    table = shard.documents.with_columns(tokens=tokens.astype(np.int64))
+    fields = shard.document_fields()
+    uses = Counter(name for own in fields for name in own)
+    columns = {
+        f"document_{name}" if name in table.columns else name: [own.get(name) for own in fields]
+        for name, _ in uses.most_common(MAX_FIELDS)
+    }
+    return table.hstack([pl.Series(name, values, pl.String) for name, values in columns.items()])
+
+
+def checksum(manifest: dict[str, Any]) -> int:
+    """Of a manifest's own entries, which name documents and sources."""
+    own = {k: v for k, v in manifest.items() if k not in ("crc32", "kind", "format_version")}
+    return zlib.crc32(json.dumps(own, sort_keys=True).encode())
 
 
 def language_of(shards: list[Shard]) -> str:
@@ -94,7 +143,7 @@ def language_of(shards: list[Shard]) -> str:
     return detect_language(" ".join(texts))
 
 
-def _shards(folder: Path, manifest: dict[str, Any]) -> list[Shard]:
+def shards_of(folder: Path, manifest: dict[str, Any]) -> list[Shard]:
     entries = manifest["shards"]
     spans = pairwise(accumulate((entry["lemmas"] for entry in entries), initial=0))
     if sum(entry["tokens"] for entry in entries) != manifest["tokens"]:
@@ -102,6 +151,7 @@ def _shards(folder: Path, manifest: dict[str, Any]) -> list[Shard]:
     return [
         StoredShard(
             folder / entry["file"],
+            manifest["files"][entry["file"]],
             folder / manifest["lemma_map"],
             span,
             entry["tokens"],
