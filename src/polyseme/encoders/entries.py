@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ _PLAIN = str.maketrans("-‐‑_’", "    '")
 
 
 def entry_key(noun: str) -> str:
-    return " ".join(noun.lower().translate(_PLAIN).split())
+    return " ".join(noun.split()).lower().translate(_PLAIN)
 
 
 class Candidates(NamedTuple):
@@ -45,10 +46,12 @@ class Entries:
     counts: NDArray[np.float32]
     irregular: Mapping[str, str]
 
+    @cached_property
+    def _keys(self) -> list[str]:
+        return "\n".join(self.lemmas).lower().translate(_PLAIN).split("\n")
+
     def rows(self, key: str) -> range:
-        first = bisect_left(self.lemmas, key, key=entry_key)
-        last = min(first + 64, len(self.lemmas))
-        return range(first, bisect_right(self.lemmas, key, first, last, key=entry_key))
+        return range(bisect_left(self._keys, key), bisect_right(self._keys, key))
 
     def keys(self, noun: str) -> list[str]:
         """The entries that an English noun may be a form of."""

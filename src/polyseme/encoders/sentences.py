@@ -1,0 +1,70 @@
+"""The bundled network, run by ONNX Runtime: a sentence in, a vector for each word piece out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from polyseme.encoders.words import Offsets, piece_ranges
+
+WINDOW = 126  # pieces; with the two marks around them, the most that it was trained on
+_MARGIN = 16  # pieces that a window of a longer sentence reads only as context
+_OPENING, _CLOSING = 0, 2
+_GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
+
+Floats = NDArray[np.float32]
+
+
+class Encoded(NamedTuple):
+    """`vectors` has a row for each piece, and `pieces` the characters of each."""
+
+    pieces: list[Offsets]
+    vectors: Floats
+
+    def means(self, spans: Sequence[Offsets]) -> Floats:
+        """Shape (spans, width): the mean of each span's pieces."""
+        ranges = piece_ranges(self.pieces, spans).tolist()
+        sums = [self.vectors[first:last].sum(axis=0) / (last - first) for first, last in ranges]
+        return np.array(sums, np.float32).reshape(len(spans), self.vectors.shape[1])
+
+
+class SentenceEncoder:
+    """Each sentence runs alone on one thread, so its 8-bit scales depend on nothing else."""
+
+    def __init__(self, folder: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # The graph is fused already, and lengths vary too much for memory plans to pay.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.enable_mem_pattern = False
+        gpus = [name for name in onnxruntime.get_available_providers() if name in _GPU_PROVIDERS]
+        self._session = onnxruntime.InferenceSession(
+            folder / "layers.onnx", options, [*gpus, "CPUExecutionProvider"]
+        )
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._pieces = np.load(folder / "pieces.npy", mmap_mode="r").view(np.ndarray)
+        self._scales = np.load(folder / "piece_scales.npy")
+
+    def encode(self, text: str, needed: Sequence[Offsets] | None = None) -> Encoded:
+        """A long sentence is read in overlapping windows: only those with `needed` spans, if given."""
+        encoding = self._tokenizer.encode(text)
+        ids, offsets = encoding.ids or [_CLOSING], encoding.offsets or [(0, len(text))]
+        if len(ids) <= WINDOW:
+            return Encoded(offsets, self._run(ids))
+        step = WINDOW - 2 * _MARGIN
+        ranges = [(0, len(ids))] if needed is None else piece_ranges(offsets, needed).tolist()
+        vectors = np.zeros((len(ids), self._pieces.shape[1]), np.float32)
+        for window in {n for first, last in ranges for n in range(first // step, -(-last // step))}:
+            first = window * step
+            left = max(0, min(first - _MARGIN, len(ids) - WINDOW))
+            vectors[first : first + step] = self._run(ids[left : left + WINDOW])[first - left :][:step]
+        return Encoded(offsets, vectors)
+
+    def _run(self, ids: list[int]) -> Floats:
+        marked = [_OPENING, *ids, _CLOSING]
+        embedded = self._pieces[marked] * self._scales[marked, None]
+        return self._session.run(None, {"pieces": embedded[None]})[0][0, 1:-1]
