@@ -26,6 +26,7 @@ from .evaluation.romeo.scoring import SenseEvaluation as SenseEvaluation
 from .evaluation.romeo.scoring import evaluate_senses as evaluate_senses
 from .evaluation.taggers.scoring import evaluate_tagger as evaluate_tagger
 from .evaluation.taggers.scoring import threshold_losses as threshold_losses
+from .evaluation.taggers.sets import GoldSets as GoldSets
 from .executor import Executor as Executor
 from .explorer.server import serve as serve
 from .lexicon.dot_types import DotType as DotType

@@ -78,7 +78,7 @@ def test_hipe_joins_broken_words_and_keeps_documents_apart(tmp_path):
         ("In [Bern]", "literal"),
     ]
     (tmp_path / "a.tsv.gz").write_bytes(packed[:-12])
-    with pytest.raises(InputError, match="not a whole HIPE file"):
+    with pytest.raises(InputError, match="cut off"):
         contents(tmp_path / "a.tsv.gz")
 
 

@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pytest
 
+from polyseme.evaluation.taggers.measures import calibration_error
 from polyseme.evaluation.taggers.scoring import (
-    calibration_error,
     evaluate_tagger,
     threshold_losses,
 )

@@ -1,5 +1,6 @@
 """Readings of mentions: tag, train, distill, dot-types and evaluate tagger."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -7,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from polyseme.cli import evaluate
-from polyseme.cli.options import Format, IndexOption, Output, Overwrite, Seed
+from polyseme.cli.options import Encoding, Format, IndexOption, Output, Overwrite, Seed
 from polyseme.cli.output import emit
 from polyseme.storage import check_output
 from polyseme.tables import Table
@@ -28,36 +29,59 @@ EncoderCopy = Annotated[
     str | None,
     Option("--encoder", metavar="FOLDER", help="A copy of the tagger's encoder, for use offline."),
 ]
+Language = Annotated[
+    str | None, Option(metavar="CODE", help="The text's language, such as en. Default: detected.")
+]
 
 
 @app.command()
 def tag(
     files: Annotated[
         list[Path] | None,
-        Argument(help="Running text, or marked mentions (.jsonl, .csv). Default: standard input."),
+        Argument(
+            help="Running text, or rows (CSV, JSONL, .xlsx, Parquet). Default: standard input."
+        ),
     ] = None,
     dot_type: Type = None,
     tagger: TaggerOption = None,
     fast: Fast = False,
+    every: Annotated[
+        bool, Option("--all", help="Every noun and name, with or without a dot type.")
+    ] = False,
+    documents: Annotated[
+        bool, Option("--documents", help="Each row is an unmarked text, whatever it holds.")
+    ] = False,
+    lines: Annotated[
+        bool, Option("--lines", help="Never join a line of running text to the next.")
+    ] = False,
+    language: Language = None,
     layout: Annotated[
-        Literal["text", "jsonl", "csv"] | None,
-        Option("--input", help="What the files hold. Default: by their name or first line."),
+        Literal["text", "jsonl", "csv", "parquet"] | None,
+        Option("--input", help="What the files hold. Default: by their name or first lines."),
     ] = None,
-    encoding: Annotated[str, Option(help="The files' character encoding.")] = "utf-8",
+    encoding: Encoding = "utf-8",
     encoder: EncoderCopy = None,
     format: Format = "table",
 ) -> None:
     """Give each mention's reading: literal, metonymic, underspecified or other.
 
-    In running text the mentions are found for you. A marked row has `text`, `start` and `end`
-    (character offsets, end exclusive), or the noun in [brackets]; it comes back with its own keys.
+    In running text, and in rows without marks, the mentions are found for you. A marked row has
+    `text`, `start` and `end` (character offsets, end exclusive), or the noun in [brackets], or a
+    concordance's left, hit and right. Rows come back with their own keys.
     """
-    from polyseme.cli.tag_output import emit_tagged
+    from polyseme.cli.tag_output import emit_tagged, refuse_own_output
     from polyseme.readings.taggers.choosing import choose_tagger
-    from polyseme.readings.tagging import tag_files
+    from polyseme.readings.tagging import Options, result_columns, tag_files
 
+    paths = files or [Path("-")]
+    refuse_own_output(paths)
     chosen = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder)
-    emit_tagged(tag_files(files or ["-"], chosen, layout, encoding), format)
+    options = Options(language, documents, every, lines, layout, encoding)
+    blank = dict.fromkeys(result_columns(chosen)) | {
+        "probabilities": dict.fromkeys(chosen.readings)
+    }
+    # Rows that scroll past show progress enough.
+    emit_tagged(tag_files(paths, chosen, options, quiet=sys.stdout.isatty()), format, blank)
 
 
 @app.command()
@@ -79,18 +103,28 @@ def train(
     encoder: Annotated[
         str, Option(help="A masked language model: a Hugging Face name or a folder.")
     ] = "FacebookAI/roberta-base",
+    language: Language = None,
+    encoding: Encoding = "utf-8",
     seed: Seed = 0,
     overwrite: Overwrite = False,
     format: Format = "table",
 ) -> None:
     """Make a tagger from a few examples of each reading, or from labelled mentions."""
     from polyseme.evaluation.gold import read_any_labelled
+    from polyseme.lexicon.dot_types import load_dot_type
     from polyseme.readings.taggers import training
 
     check_output(output, "tagger", overwrite=overwrite)
-    data = read_any_labelled(file)
+    data = read_any_labelled(file, encoding)
+    named = load_dot_type(dot_type, encoding=encoding) if dot_type else None
     tagger = training.train(
-        data, dot_type, literal=literal, metonymic=metonymic, encoder=encoder, seed=seed
+        data,
+        named,
+        literal=literal,
+        metonymic=metonymic,
+        encoder=encoder,
+        language=language,
+        seed=seed,
     )
     tagger.save(output, overwrite=overwrite)
     emit(tagger.summary(), format)
@@ -118,7 +152,11 @@ def dot_types(format: Format = "table") -> None:
     """List the built-in dot types."""
     from polyseme.lexicon.dot_types import list_dot_types
 
-    emit(list_dot_types(), format, shown=("dot_type", "literal", "metonymic", "size", "such_as"))
+    emit(
+        list_dot_types(),
+        format,
+        shown=("dot_type", "kind", "literal", "metonymic", "size", "such_as"),
+    )
 
 
 @evaluate.app.command("tagger")
@@ -133,6 +171,10 @@ def evaluate_tagger(
     rows: Annotated[
         Literal["all", "even", "odd"], Option(help="Which data rows to score, counting from 0.")
     ] = "all",
+    parts: Annotated[
+        list[str] | None,
+        Option("--part", help="Score only this part of an all-words file. Repeat for more."),
+    ] = None,
     by_lemma: Annotated[
         bool, Option("--by-lemma", help="Also print a row for each lemma.")
     ] = False,
@@ -145,16 +187,19 @@ def evaluate_tagger(
     ] = None,
     overwrite: Overwrite = False,
     encoder: EncoderCopy = None,
+    language: Language = None,
+    encoding: Encoding = "utf-8",
     seed: Seed = 0,
     format: Format = "table",
 ) -> None:
-    """Score a tagger on labelled mentions, beside the most frequent reading.
+    """Score a tagger on labelled mentions, beside the most frequent reading or the first sense.
 
     The table shows the main scores; JSONL, CSV and the report have them all.
     """
     from polyseme.evaluation.taggers import scoring
+    from polyseme.evaluation.taggers.sets import GoldSets
 
-    sources = [*(files or []), *(gold or [])]
+    sources = GoldSets([*(files or []), *(gold or [])], parts or (), language, encoding)
     if thresholds:
         if output or by_lemma:
             raise typer.BadParameter("--thresholds goes with neither --output nor --by-lemma")
@@ -169,10 +214,17 @@ def evaluate_tagger(
         sources, dot_type, tagger=tagger, fast=fast, encoder=encoder, rows=rows, seed=seed
     )
     overall = Table(table.columns, (row for row in table if row["lemma"] == scoring.ALL))
-    emit(table if by_lemma else overall, format, shown=scoring.MAIN_COLUMNS)
+    shown = [c for c in scoring.MAIN_COLUMNS if any(row[c] is not None for row in table)]
+    emit(table if by_lemma else overall, format, shown=shown)
     if output:
         from polyseme.evaluation.taggers.report import tagger_report
 
         used = tagger.name if tagger else "fast" if fast else "default"
-        settings = {"tagger": used, "dot_type": dot_type, "rows": rows, "seed": seed}
+        settings = {
+            "tagger": used,
+            "dot_type": dot_type,
+            "rows": rows,
+            "parts": parts,
+            "seed": seed,
+        }
         tagger_report(table).save(output, settings, overwrite=overwrite)

@@ -12,7 +12,9 @@ from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.lexicon.dot_types import LITERAL, METONYMIC, UNDERSPECIFIED, DotType, load_dot_type
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.labelled import Item, Labelled, read_labelled
-from polyseme.tables import read_lines
+from polyseme.readings.mentions.rows import LAYOUTS
+from polyseme.storage import MANIFEST
+from polyseme.tables import as_path, open_bytes, read_lines, suffix_of
 
 GOLD_FILES = {
     "animeat": "ANIMEATannotated.csv",
@@ -26,7 +28,7 @@ _LABELS = (
     | dict.fromkeys(("MEAT", "INFO", "CONTENT", "ORG", "RES"), METONYMIC)
     | {"DOT": UNDERSPECIFIED}
 )
-_GOLD_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".xml", ".gz")
+_GOLD_SUFFIXES = (*LAYOUTS, ".xml")
 _HIPE_COLUMNS = ("TOKEN", "NE-COARSE-LIT", "NE-COARSE-METO", "MISC")
 _JUDGES = ("vote", "gs_expert", "c1", "c2", "c3", "c4", "c5")
 _COLUMNS = ("lemma", "leftcontext", "headword", "rightcontext", *_JUDGES)
@@ -46,28 +48,35 @@ class GoldMention:
 
 def labelled_files(path: StrPath) -> list[Path]:
     """The file itself, or every file under a folder whose name suggests labelled mentions."""
-    if not Path(path).is_dir():
+    if not as_path(path).is_dir():
         return [Path(path)]
-    files = sorted(f for f in Path(path).rglob("[!.]*") if f.suffix.lower() in _GOLD_SUFFIXES)
+    # Reports and taggers that were saved beside the labels, and Excel's lock files, are no labels.
+    saved = {
+        file.parent
+        for file in Path(path).rglob(MANIFEST)
+        if b'"format_version"' in file.read_bytes()
+    }
+    named = (file for file in Path(path).rglob("[!.~]*") if suffix_of(file) in _GOLD_SUFFIXES)
+    files = sorted(file for file in named if file.is_file() and saved.isdisjoint(file.parents))
     if not files:
         raise InputError(path, f"there is no {', '.join(_GOLD_SUFFIXES)} file in this folder")
     return files
 
 
-def read_any_labelled(path: StrPath) -> Labelled:
+def read_any_labelled(path: StrPath, encoding: str = "utf-8") -> Labelled:
     """A published gold file of any of the four layouts, or else a user's own labelled file."""
-    file = Path(path)
-    suffix = file.suffix.lower()
+    file, suffix = as_path(path), suffix_of(path)
     if suffix == ".xml":
         return _read_xml(file)
-    opening = "".join(islice(read_lines(file), 1)) if file.is_file() else ""
+    readable = file.is_file() and suffix != ".parquet"
+    opening = "".join(islice(read_lines(file, encoding), 1)) if readable else ""
     if opening.startswith("TOKEN\tNE-COARSE-LIT"):
         return _read_hipe(file)
-    if "\tleftcontext\t" in opening.lower():
+    if "\tleftcontext\t" in opening.lower() and "\theadword\t" in opening.lower():
         return _read_dot_types(file)
     if suffix == ".json" and opening.lstrip().startswith("["):
         return _read_token_json(file)
-    return read_labelled(path)
+    return read_labelled(path, encoding=encoding)
 
 
 def read_dot_type_gold(folder: StrPath) -> dict[str, list[GoldMention]]:
@@ -135,12 +144,17 @@ def _read_token_json(path: Path) -> Labelled:
     return _names(path, items, companies="compan" in path.name.lower())
 
 
-def _read_xml(path: Path) -> Labelled:
-    """ReLocaR and SemEval 2007: each sample has one element with a `reading`."""
+def read_xml(path: Path) -> ElementTree.Element:
     try:
-        root = ElementTree.parse(path).getroot()
+        with open_bytes(path) as file:
+            return ElementTree.parse(file).getroot()
     except ElementTree.ParseError as error:
         raise InputError(path, f"not well-formed XML ({error})") from error
+
+
+def _read_xml(path: Path) -> Labelled:
+    """ReLocaR and SemEval 2007: each sample has one element with a `reading`."""
+    root = read_xml(path)
     items, companies = [], False
     for number, sample in enumerate(root.iter("sample"), 1):
         name = sample.find(".//*[@reading]")

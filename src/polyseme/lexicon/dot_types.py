@@ -3,14 +3,15 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.lexicon.lemmas import as_words
 from polyseme.storage import BUNDLED
-from polyseme.tables import Table, read_lines, read_words, tidy
+from polyseme.tables import Table, as_path, read_lines, read_words, tidy
 
 LITERAL, METONYMIC, UNDERSPECIFIED, OTHER = READINGS = (
     "literal",
@@ -21,7 +22,17 @@ LITERAL, METONYMIC, UNDERSPECIFIED, OTHER = READINGS = (
 # Examples that use both readings at once are a kind of underspecified that looks like no other.
 COPREDICATION = "copredication"
 BUILT_IN = BUNDLED / "dot_types"
-_KEYS = ("name", "literal", "metonymic", "members", "paper_members", "examples")
+KINDS = ("metonymy", "facet", "conversion")
+_KEYS = (
+    "name",
+    "literal",
+    "metonymic",
+    "kind",
+    "alternation",
+    "members",
+    "paper_members",
+    "examples",
+)
 
 
 @dataclass(frozen=True)
@@ -30,7 +41,8 @@ class DotType:
 
     `members` are lemmas as they are written, so names have capitals. `paper_members` are the
     lemmas of Romeo et al.'s gold standard. `examples` maps a reading, or `COPREDICATION`, to
-    sentences in which the noun stands in [square brackets].
+    sentences in which the noun stands in [square brackets]. `kind` is one of `KINDS`, and
+    `alternation` the pair of meta senses that the two readings have, such as `anm-fod`.
     """
 
     name: str
@@ -39,10 +51,12 @@ class DotType:
     metonymic: str = METONYMIC
     paper_members: tuple[str, ...] = ()
     examples: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False, hash=False)
+    kind: str | None = None
+    alternation: str | None = None
 
     @classmethod
     def of_words(cls, words: Iterable[str], name: str = "custom") -> "DotType":
-        members = _distinct(words)
+        members = _distinct(as_words(words))
         if not members:
             raise PolysemeError("A dot type needs at least one member noun.")
         return cls(name, members)
@@ -70,10 +84,12 @@ def list_dot_types() -> Table:
     rows = [
         {
             "dot_type": own.name,
+            "kind": own.kind,
+            "alternation": own.alternation,
             "literal": own.literal,
             "metonymic": own.metonymic,
             "size": len(own.members),
-            "such_as": list(own.members[:: len(own.members) // 4][:4]),
+            "such_as": list(own.members[:: len(own.members) // 4 or 1][:4]),
             "members": list(own.members),
         }
         for own in map(_built_in, built_in_names())
@@ -81,21 +97,25 @@ def list_dot_types() -> Table:
     return Table(list(rows[0]), rows)
 
 
-def load_dot_type(source: StrPath | DotType) -> DotType:
-    """A built-in dot type by name, or the user's own from a .toml file or a list of words."""
+def load_dot_type(source: StrPath | DotType, *, encoding: str = "utf-8") -> DotType:
+    """A built-in dot type by name, or the user's own from a .toml file or a list of words.
+
+    >>> load_dot_type("animeat").name_of("metonymic")
+    'meat'
+    """
     if isinstance(source, DotType):
         return source
     if str(source).lower() in built_in_names():
         return _built_in(str(source).lower())
-    path = Path(source)
+    path = as_path(source)
     if not path.exists():
         raise PolysemeError(
             f"{source} is neither a file nor a built-in dot type. "
             f"The built-in ones are: {', '.join(built_in_names())}."
         )
     if path.suffix.lower() == ".toml":
-        return _read_definition(path)
-    return DotType.of_words(read_words(path), path.stem)
+        return _read_definition(path, encoding)
+    return DotType.of_words(read_words(path, encoding=encoding), path.stem)
 
 
 @cache
@@ -103,16 +123,16 @@ def _built_in(name: str) -> DotType:
     return _read_definition(BUILT_IN / f"{name}.toml")
 
 
-def _read_definition(path: Path) -> DotType:
+def _read_definition(path: Path, encoding: str = "utf-8") -> DotType:
     try:
-        fields = tomllib.loads("".join(read_lines(path)))
+        fields = tomllib.loads("".join(read_lines(path, encoding)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(path, f"not valid TOML: {error}") from error
     fields = {key.lower(): value for key, value in fields.items()}
     if unknown := sorted(set(fields) - set(_KEYS)):
         raise InputError(path, f"unknown key {unknown[0]!r}; the keys are {', '.join(_KEYS)}")
     names = {"name": path.stem, "literal": LITERAL, "metonymic": METONYMIC}
-    for key in names.keys() & fields.keys():
+    for key in {*names, "kind", "alternation"} & fields.keys():
         if not isinstance(fields[key], str) or not fields[key].strip():
             raise InputError(path, f"{key} must be a name in quotes")
         names[key] = tidy(fields[key])
@@ -121,13 +141,15 @@ def _read_definition(path: Path) -> DotType:
         for key in ("members", "paper_members")
     )
     members = _distinct(paper_members + members)
-    named = DotType(names["name"], members, names["literal"], names["metonymic"])
+    if names.get("kind") not in (None, *KINDS):
+        raise InputError(path, f"kind must be one of {', '.join(KINDS)}")
+    named = DotType(members=members, paper_members=paper_members, examples={}, **names)
     if not named.names_are_distinct:
         raise InputError(path, "each reading needs a name of its own")
     examples = _examples(path, named, fields.get("examples", {}))
     if not members and not examples:
         raise InputError(path, "there are no members and no examples in this file")
-    return DotType(named.name, members, named.literal, named.metonymic, paper_members, examples)
+    return replace(named, examples=examples)
 
 
 def _examples(path: Path, dot_type: DotType, table: Any) -> dict[str, tuple[str, ...]]:

@@ -1,11 +1,10 @@
-"""The language of what is tagged, and whether a tagger knows it."""
+"""The language of what is tagged or trained on."""
 
 import re
 from collections.abc import Iterable
 
 from polyseme.corpus.languages import SAMPLE_CHARACTERS, detect_language
 from polyseme.errors import PolysemeError
-from polyseme.readings.taggers.interface import Tagger
 
 
 def language_of(texts: Iterable[str], given: str | None = None) -> str:
@@ -20,17 +19,3 @@ def language_of(texts: Iterable[str], given: str | None = None) -> str:
         if len(sample) > SAMPLE_CHARACTERS:
             break
     return detect_language(sample)
-
-
-def knows(tagger: Tagger, language: str) -> bool:
-    return not tagger.languages or language in tagger.languages
-
-
-def check_language(tagger: Tagger, language: str, what: str = "The text") -> None:
-    if not knows(tagger, language):
-        raise PolysemeError(
-            f"{what} is in the language {language!r}, and this tagger knows only "
-            f"{', '.join(tagger.languages)}. If that is not its language, name the right one with "
-            "--language (in Python, language=). Otherwise `polyseme train` with a multilingual "
-            "--encoder makes a tagger for it."
-        )

@@ -1,158 +1,238 @@
-"""Readings for marked mentions and for running text."""
+"""A row for each mention in running text, in documents or in marked rows."""
 
 import io
+import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from dataclasses import dataclass
+from itertools import groupby, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from polyseme.corpus.paragraphs import Paragraph, paragraphs
+from polyseme.corpus.languages import SAMPLE_CHARACTERS
 from polyseme.errors import InputError, PolysemeError, StrPath
-from polyseme.readings.mentions import Mention, mention_in
-from polyseme.readings.mentions.rows import (
-    COLUMN_ALIASES,
-    Layout,
-    marked_rows,
-    open_input,
-)
-from polyseme.readings.mentions.spelling import sentence_bounds
+from polyseme.executor import progress
+from polyseme.readings.languages import language_of
+from polyseme.readings.mentions import Mention
+from polyseme.readings.mentions.rows import Layout, layout_of, read_rows
+from polyseme.readings.passages import Pending, collection, python_rows, running_text
 from polyseme.readings.taggers.choosing import choose_tagger
-from polyseme.readings.taggers.interface import Sentence, Span, Tag, Tagger
-from polyseme.tables import Row, Table, read_jsonl, read_table
+from polyseme.readings.taggers.interface import Tag, Tagger
+from polyseme.tables import Row, Table, read_lines
 from polyseme.tables.files import shown_name
 
-VERDICT_COLUMNS = ("noun", "dot_type", "reading", "reading_name", "probabilities")
-SENTENCES_AT_ONCE = 4096
-CHARACTERS_AT_ONCE = 20_000_000
+READING_COLUMNS = {
+    **dict.fromkeys(("noun", "lemma", "dot_type", "kind", "reading", "reading_name"), str),
+    "probabilities": dict,
+}
+SENSE_COLUMNS = {
+    "sense": str,
+    "sense_probability": float,
+    **dict.fromkeys(("supersense", "synset", "gloss"), str),
+}
+SENTENCES_AT_ONCE = 2048
+CHARACTERS_AT_ONCE = 2_000_000
+_PLACE_COLUMNS = {"start": int, "end": int, "sentence": str}
+_LONG_TEXT, _MANY_ROWS = 100_000, 500  # from here on, progress is shown
 
 Marked = Mention | tuple[str, int, int] | Mapping[str, Any] | str
-Pending = tuple[Sentence, Callable[[Mention], Row]]  # with what gives a mention its own keys
+Tagged = list[tuple[Row, Mention]]
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Options:
+    """How the input is read, and whether mentions that have no dot type get a row too."""
+
+    language: str | None = None
+    documents: bool = False
+    all: bool = False
+    lines: bool = False
+    layout: Layout | None = None
+    encoding: str = "utf-8"
 
 
 def tag(
-    text: str | Iterable[Marked],
+    text: str | Iterable[Marked] | Path,
     dot_type: str | None = None,
     *,
     tagger: Tagger | StrPath | None = None,
     fast: bool = False,
     encoder: str | None = None,
+    language: str | None = None,
+    documents: bool = False,
+    all: bool = False,
 ) -> Table:
-    """The reading of each mention: `noun`, `dot_type`, `reading`, `reading_name`, `probabilities`.
+    """A row for each mention, with its `lemma`, `dot_type`, `reading` and `probabilities`.
 
     A string is running text. Its mentions are found for you, and their rows also have `line`,
-    `start` and `end` (offsets in the string) and `sentence`. Anything else is a list of marked
-    mentions: (text, start, end), mappings with those keys, or sentences with the noun in
-    [brackets]. These come back in order, with their own keys.
+    `start` and `end` (offsets in the string) and `sentence`. A `Path` is read as the command
+    reads it. A list, column or data frame holds marked mentions: (text, start, end), mappings
+    with those keys, or sentences with the noun in [brackets]. Without marks, or with `documents`,
+    each item is a text whose mentions are found. Rows keep their order and their own keys.
 
-    Without `dot_type` or `tagger`, the noun decides among the built-in dot types. `fast` uses the
-    small bundled model, which needs no PyTorch and no download.
+    `fast` uses the small bundled model. `language` is detected unless it is given. `all` keeps
+    the nouns and names that have no dot type.
+
+    >>> tag("We flew to England and ate roast lamb.", fast=True).column("reading_name")
+    ['location', 'meat']
     """
-    tagger = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder)
-    if isinstance(text, str):
-        pending, own = _found(io.StringIO(text, newline=""), {}), ["line", "start", "end"]
+    chosen = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder)
+    options = Options(language, documents, all)
+    own: dict[str, Any] = {"line": int, **_PLACE_COLUMNS}
+    if isinstance(text, os.PathLike):
+        rows = [row for chunk in tag_files([text], chosen, options) for row, _ in chunk]
     else:
-        pending, own = (_given(row, number) for number, row in enumerate(text)), []
-    rows = [row for chunk in _tagged(pending, tagger, SENTENCES_AT_ONCE) for row, _ in chunk]
-    keys = dict.fromkeys(own + [key for row in rows for key in row if key not in VERDICT_COLUMNS])
-    return Table([*keys, *VERDICT_COLUMNS], rows)
+        # spaCy's Doc and Span are sequences too, but of tokens.
+        text = getattr(text, "text", text) if hasattr(text, "char_span") else text
+        size = len(text) if isinstance(text, Sized) else 0
+        long = size > (_LONG_TEXT if isinstance(text, str) else _MANY_ROWS)
+        with progress("Tagging" if long else None, size) as advance:
+            if isinstance(text, str | io.TextIOBase):
+                lines = io.StringIO(text, newline="") if isinstance(text, str) else text
+                pending = running_text(_counted(lines, lambda line: advance(len(line))), {})
+            else:
+                items = _counted(python_rows(text), lambda _: advance(1))
+                pending = collection(items, _bad_item, documents=documents, join=True, waits=False)
+                own = {"text": str}
+            rows = [row for chunk in _tagged(pending, chosen, options) for row, _ in chunk]
+    results = result_columns(chosen)
+    if rows:
+        own = {key: own.get(key) for row in rows for key in row if key not in results}
+    return Table(own | results, rows)
+
+
+def result_columns(tagger: Tagger) -> dict[str, Any]:
+    return READING_COLUMNS | (SENSE_COLUMNS if tagger.gives_senses else {})
 
 
 def tag_files(
-    paths: Sequence[StrPath],
-    tagger: Tagger,
-    layout: Layout | None = None,
-    encoding: str = "utf-8",
-) -> Iterator[list[tuple[Row, Mention]]]:
-    """Stream the files' tagged rows, each with its mention, a few at first and then thousands.
-
-    The path "-" is standard input.
-    """
+    paths: Sequence[StrPath], tagger: Tagger, options: Options, *, quiet: bool = False
+) -> Iterator[Tagged]:
+    """Stream the files' tagged rows, each with its mention. The path "-" is standard input."""
     for path in paths:
         if str(path) != "-" and (Path(path).is_dir() or not Path(path).exists()):
             raise InputError(path, "there is no file of this name")
-    pending = (item for path in paths for item in _in_file(path, layout, encoding))
-    typed = "-" in map(str, paths) and sys.stdin.isatty()
-    return _tagged(pending, tagger, 1, growth=1 if typed else 8)
+    files = [Path(path) for path in paths if Path(path).is_file()]
+    size = sum(file.stat().st_size for file in files)
+    plain = not any(file.suffix in (".gz", ".bz2", ".xz", ".xlsx", ".parquet") for file in files)
+    long = not quiet and (size > _LONG_TEXT or (len(files) < len(paths) and not sys.stdin.isatty()))
+    total = size if plain and len(files) == len(paths) else None
+    with progress("Tagging" if long else None, total) as advance:
+        for path in paths:
+            lines = _counted(read_lines(path, options.encoding), lambda line: advance(len(line)))
+            yield from _tagged_file(path, lines, tagger, options)
 
 
-def _in_file(path: StrPath, layout: Layout | None, encoding: str) -> Iterator[Pending]:
-    layout, lines = open_input(path, layout, encoding)
+def _tagged_file(
+    path: StrPath, lines: Iterator[str], tagger: Tagger, options: Options
+) -> Iterator[Tagged]:
+    def fault(cause: str, line: int) -> PolysemeError:
+        return InputError(shown_name(path), cause, line)
+
+    waits = not Path(path).is_file()
+    typed = str(path) == "-" and sys.stdin.isatty()
+    join, layout = not (options.lines or typed), options.layout or ("text" if typed else None)
+    if not layout:
+        layout, lines = layout_of(path, lines)
     if layout == "text":
-        return _found(lines, {"file": str(path)})
-    if layout == "jsonl":
-        rows = read_jsonl(path, lines=lines)
+        pending = running_text(lines, {"file": str(path)}, join=join)
     else:
-        rows = read_table(path, ["text"], aliases=COLUMN_ALIASES, encoding=encoding)
-    return (_marked(marked.row, marked.mention) for marked in marked_rows(shown_name(path), rows))
-
-
-def _given(marked: Marked, number: int) -> Pending:
-    if isinstance(marked, str):
-        row: Row = {"text": marked}
-    elif isinstance(marked, Mapping):
-        row = dict(marked)
-    else:
-        row = dict(zip(Mention._fields, marked, strict=False))
-    try:
-        return _marked(row, mention_in(row))
-    except PolysemeError as error:
-        raise PolysemeError(f"Mention {number}, counting from 0: {error}") from None
-
-
-def _marked(row: Row, mention: Mention) -> Pending:
-    return Sentence(mention.text, [Span(mention.start, mention.end)]), lambda _: row
-
-
-def _found(lines: Iterable[str], keys: Row) -> Iterator[Pending]:
-    def place(paragraph: Paragraph, first: int, mention: Mention) -> Row:
-        line, at = paragraph.place(first + mention.start)[0], paragraph.start + first
-        bounds = {"start": at + mention.start, "end": at + mention.end}
-        return keys | {"line": line, **bounds, "sentence": mention.bracketed()}
-
-    for paragraph in paragraphs(lines):
-        for start, end in sentence_bounds(paragraph.text):
-            yield Sentence(paragraph.text[start:end]), partial(place, paragraph, start)
+        rows = read_rows(path, layout, lines)
+        pending = collection(rows, fault, documents=options.documents, join=join, waits=waits)
+    # Whoever feeds a pipe sees the first rows at once, and whoever types sees each.
+    sizes = (1 if typed else 8**n for n in range(sys.maxsize if typed else 4 * waits))
+    return _tagged(pending, tagger, options, sizes, f"The text of {shown_name(path)}")
 
 
 def _tagged(
-    pending: Iterator[Pending], tagger: Tagger, size: int, growth: int = 1
-) -> Iterator[list[tuple[Row, Mention]]]:
-    while chunk := _take(pending, size):
-        tags = tagger.tag([sentence for sentence, _ in chunk])
-        yield [
-            (_with_verdict(keys_of(mention), mention, tag), mention)
-            for (sentence, keys_of), own in zip(chunk, tags, strict=True)
-            for tag in own
-            for mention in [Mention(sentence.text, tag.start, tag.end)]
-        ]
-        size = min(size * growth, SENTENCES_AT_ONCE)
+    pending: Iterator[Pending],
+    tagger: Tagger,
+    options: Options,
+    first_sizes: Iterable[int] = (),
+    name: str = "The text",
+) -> Iterator[Tagged]:
+    if options.all and not tagger.gives_senses:
+        raise PolysemeError("--all needs the default tagger: this one finds only its own members.")
+    sizes, sample, usual = iter(first_sizes), "", ""
+    while chunk := _take(pending, next(sizes, SENTENCES_AT_ONCE)):
+        if len(sample) < SAMPLE_CHARACTERS:
+            usual = language_of([sample, *_texts(chunk)], options.language)
+            if not tagger.knows(usual) and not options.language:
+                # An epigraph is no reason to refuse a book.
+                chunk += _take(pending, SENTENCES_AT_ONCE)
+                usual = language_of([sample, *_texts(chunk)])
+            sample = "\n".join([sample, *_texts(chunk)])[:SAMPLE_CHARACTERS]
+        for own, group in groupby(chunk, lambda item: not options.language and item.language):
+            items, language = list(group), own or usual
+            opening = f"The document that has {items[0].sentence.text[:40]!r}"
+            tagger.require_language(language, opening if own else name)
+            yield list(_rows(items, tagger, language, options.all))
+
+
+def _rows(
+    items: list[Pending], tagger: Tagger, language: str, all: bool
+) -> Iterator[tuple[Row, Mention]]:
+    tags = tagger.tag([item.sentence for item in items], language)
+    for (sentence, keys, place, _), own in zip(items, tags, strict=True):
+        for found in own:
+            if found.dot_type or all or not place:
+                mention = Mention(sentence.text, found.start, found.end)
+                result = (place(mention) if place else {}) | _result(mention, found, tagger)
+                # A marked row's own lemma is the one that was used.
+                if not place and "lemma" in keys:
+                    del result["lemma"]
+                yield _beside(keys, result), mention
+
+
+def flattened(row: Row) -> Row:
+    """A tagged row as CSV has it, with a column such as `p_literal` for each probability."""
+    place, cells = list(row).index("probabilities"), list(row.items())
+    chances = {f"p_{name}": p for name, p in row["probabilities"].items()}
+    return _beside(dict(cells[:place]), chances) | dict(cells[place + 1 :])
+
+
+def _beside(own: Row, result: Row) -> Row:
+    """The user's own `reading` is often a label that took work, so it is moved and not replaced."""
+
+    def moved(key: str) -> str:
+        while key in own or key in result:
+            key = f"given_{key}"
+        return key
+
+    return {moved(key) if key in result else key: value for key, value in own.items()} | result
+
+
+def _result(mention: Mention, found: Tag, tagger: Tagger) -> Row:
+    dot_type, sense = found.dot_type, found.sense
+    chances = {name: round(p, 5) for name, p in found.probabilities.items()}
+    values: list[Any] = [mention.noun, found.lemma, dot_type and dot_type.name]
+    values += [dot_type and dot_type.kind, found.reading, found.reading_name, chances]
+    if sense:
+        values += [sense.meta_sense, round(sense.probability, 5), *sense[2:5]]
+    columns = result_columns(tagger)
+    return dict.fromkeys(columns) | dict(zip(columns, values, strict=False))
 
 
 def _take(pending: Iterator[Pending], size: int) -> list[Pending]:
     chunk, characters = [], 0
     for item in islice(pending, size):
         chunk.append(item)
-        characters += len(item[0].text)
+        characters += len(item.sentence.text)
         if characters > CHARACTERS_AT_ONCE:
             break
     return chunk
 
 
-def _with_verdict(row: Row, mention: Mention, tag: Tag) -> Row:
-    result = {
-        "noun": mention.noun,
-        "dot_type": tag.dot_type and tag.dot_type.name,
-        "reading": tag.reading,
-        "reading_name": tag.reading_name,
-        "probabilities": {name: round(p, 5) for name, p in tag.probabilities.items()},
-    }
-    # The user's own `reading` is often a label that took work, so it is moved and not replaced.
-    for key in VERDICT_COLUMNS:
-        if key in row and not (key == "noun" and row[key] == result[key]):
-            kept = f"given_{key}"
-            while kept in row:
-                kept = f"given_{kept}"
-            row[kept] = row.pop(key)
-    return row | result
+def _texts(chunk: list[Pending]) -> list[str]:
+    return [item.sentence.text for item in chunk]
+
+
+def _counted(items: Iterable[Item], count: Callable[[Item], object]) -> Iterator[Item]:
+    for item in items:
+        count(item)
+        yield item
+
+
+def _bad_item(cause: str, number: int) -> PolysemeError:
+    return PolysemeError(f"Item {number}, counting from 0: {cause}")

@@ -161,16 +161,9 @@ def test_a_bad_row_is_named(cli, line, cause):
     assert cause in done.stderr
 
 
-def test_a_piped_table_is_not_taken_for_running_text(cli):
-    table = "text,start,end\nroast lamb and duck,6,10\n"
-    assert "--input csv" in cli("tag", "--fast", input=table, status=1).stderr
-    assert cli("tag", "--fast", "--input", "csv", input=table).stdout.count("\n") == 1
-
-
 def test_a_span_may_be_part_of_a_compound_or_have_a_stray_space():
-    rows = tag(
-        [("Lammfleisch", 0, 4), ("我吃羊肉了", 2, 4), ("a lamb ran", 1, 7)], "animeat", fast=True
-    )
+    marked = [("Lammfleisch", 0, 4), ("我吃羊肉了", 2, 4), ("a lamb ran", 1, 7)]
+    rows = tag(marked, "animeat", fast=True, language="en")
     assert rows.column("noun") == ["Lamm", "羊肉", "lamb"]
 
 

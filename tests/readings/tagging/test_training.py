@@ -58,6 +58,17 @@ def test_a_labelled_set_is_cross_validated(tiny_encoder, tmp_path):
     assert verdicts.argmax(axis=1).tolist() == [row["label"] for row in rows[220:]]
 
 
+def test_capitals_in_a_member_list_and_the_language_are_as_in_the_examples(tiny_encoder, tmp_path):
+    (tmp_path / "timber.csv").write_text(TIMBER)
+    (tmp_path / "trees.txt").write_text("Oak\nPine\nBirch\n")
+    names = {"literal": "tree", "metonymic": "wood", "encoder": tiny_encoder}
+    train(tmp_path / "timber.csv", tmp_path / "trees.txt", **names).save(tmp_path / "tagger")
+    tagger = load_tagger(tmp_path / "tagger")
+    assert tag("A birch grew by the Birch.", tagger=tagger).column("lemma") == ["birch"] * 2
+    assert tagger.languages == ("en",)
+    assert train(tmp_path / "timber.csv", language="de", **names).languages == ("de",)
+
+
 def test_a_table_as_a_spreadsheet_saves_it(timber, tmp_path):
     lines = ["Trees", "", "Sentence;Label;Note"]
     lines += ["{1};{0};".format(*line.split(",")) for line in TIMBER.splitlines()[1:]]

@@ -40,15 +40,23 @@ _SECTIONS = (
 def tagger_report(scores: Table) -> Report:
     """The report for the table that `evaluate_tagger` gives."""
     report = Report("A tagger against labelled mentions")
+    if senses := [row for row in scores if row["measure"]]:
+        report.heading("Senses")
+        report.paragraph(
+            "The baseline always gives WordNet's first sense. Low and high bound the accuracy at "
+            "95%. Any of a mention's sense keys is right, and no answer is wrong."
+        )
+        report.table("senses", Table((*COLUMNS[:1], *COLUMNS[2:9], "calibration_error"), senses))
     for heading, text, columns in _SECTIONS:
-        overall = (row for row in scores if row["lemma"] == ALL)
+        overall = (row for row in scores if row["lemma"] == ALL and not row["measure"])
         if rows := [row for row in overall if any(row[name] is not None for name in columns)]:
             report.heading(heading)
             report.paragraph(text)
             report.table(heading.lower().replace(" ", "-"), Table(("set", *columns), rows))
-    report.heading("By lemma")
-    report.paragraph("Lemmas with five mentions or more. scores.csv has all of them.")
-    frequent = (row for row in scores if row["lemma"] != ALL and row["mentions"] >= 5)
-    report.table("lemmas", Table([c for c in MAIN_COLUMNS if c not in ("low", "high")], frequent))
+    if frequent := [row for row in scores if row["lemma"] != ALL and row["mentions"] >= 5]:
+        report.heading("By lemma")
+        report.paragraph("Lemmas with five mentions or more. scores.csv has all of them.")
+        shown = [c for c in MAIN_COLUMNS if c not in ("subset", "measure", "low", "high")]
+        report.table("lemmas", Table(shown, frequent))
     report.table("scores", scores, shown=False)
     return report

@@ -1,41 +1,40 @@
 """Scoring a tagger against labelled mentions."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields, replace
-from functools import partial
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 from sklearn.metrics import f1_score, roc_auc_score
 
-from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.errors import InputError, StrPath
 from polyseme.evaluation.agreement import v_measure
-from polyseme.evaluation.gold import labelled_files, read_any_labelled
-from polyseme.evaluation.significance import bootstrap_interval, mean_interval
-from polyseme.lexicon.dot_types import LITERAL, METONYMIC, READINGS, UNDERSPECIFIED
-from polyseme.readings.mentions.labelled import Labelled
+from polyseme.evaluation.all_words import AllWords
+from polyseme.evaluation.significance import bootstrap_interval
+from polyseme.evaluation.taggers.measures import accuracy, calibration_error
+from polyseme.evaluation.taggers.senses import sense_rows
+from polyseme.evaluation.taggers.sets import Gold, GoldSets, Rows, read_sets
+from polyseme.lexicon.dot_types import LITERAL, METONYMIC, READINGS, UNDERSPECIFIED, DotType
+from polyseme.readings.languages import language_of
+from polyseme.readings.mentions.labelled import SHORT_LABELS, Labelled
 from polyseme.readings.taggers.choosing import choose_tagger
 from polyseme.readings.taggers.interface import Sentence, Span, Tagger
 from polyseme.tables import Row, Table, tidy
 
 log = logging.getLogger(__name__)
 
-Rows = Literal["all", "even", "odd"]
-Gold = StrPath | Labelled | Iterable[StrPath | Labelled]
-
 ALL = "all"
 MEAN = "mean of dot types"
-CALIBRATION_BINS = 10
 THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 COLUMNS = (
-    *("set", "lemma", "mentions", "accuracy", "low", "high", "baseline_accuracy"),
+    *("set", "lemma", "subset", "measure"),
+    *("mentions", "accuracy", "low", "high", "baseline_accuracy"),
     *("macro_f1", "baseline_macro_f1", "v_measure", "calibration_error", "brier", "baseline_brier"),
     *(f"recall_{reading}" for reading in READINGS),
     *("clear_accuracy", "expert_clear_accuracy", "underspecified_auc"),
 )
-MAIN_COLUMNS = (*COLUMNS[:8], "v_measure", "calibration_error")
+MAIN_COLUMNS = (*COLUMNS[:10], "v_measure", "calibration_error")
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ class _Outcomes:
 
 
 def evaluate_tagger(
-    gold: Gold,
+    gold: Gold | GoldSets,
     dot_type: str | None = None,
     *,
     tagger: Tagger | StrPath | None = None,
@@ -76,14 +75,26 @@ def evaluate_tagger(
     expert's own on the rows that neither the expert nor the vote calls underspecified, and
     `underspecified_auc` says how well that probability finds the expert's underspecified rows.
     `rows` keeps the even or the odd data rows, counting from 0.
+
+    An all-words file has a row for each `measure` of senses and `subset` of its nouns, and its
+    baseline is WordNet's first sense. `GoldSets(files, parts=["senseval3"])` chooses its parts.
+
+    >>> from pathlib import Path
+    >>> _ = Path("own.csv").write_text("reading,text\\nmeat,Serve the roast [lamb].")
+    >>> evaluate_tagger("own.csv", fast=True)[0]["accuracy"]
+    1.0
     """
     results: list[Row] = []
     with_expert = []
-    choose = partial(choose_tagger, tagger=tagger, fast=fast, encoder=encoder)
-    for name, outcomes in _tagged_sets(
-        gold, rows, choose(dot_type), None if dot_type or tagger else choose
-    ):
-        results += _set_rows(name, outcomes, seed)
+    sets = gold if isinstance(gold, GoldSets) else GoldSets(gold)
+    choose = _chooser(dot_type, tagger, fast, encoder)
+    for data in read_sets(sets, rows):
+        name = _name(data.source)
+        if isinstance(data, AllWords):
+            results += ({"set": name, "lemma": ALL} | row for row in sense_rows(data, choose(None)))
+            continue
+        outcomes = _outcomes(data, choose(data.dot_type), sets.language)
+        results += _set_rows(name, outcomes)
         if outcomes.expert[0]:
             with_expert.append(outcomes)
     if len(with_expert) > 1:
@@ -92,7 +103,7 @@ def evaluate_tagger(
 
 
 def threshold_losses(
-    gold: Gold,
+    gold: Gold | GoldSets,
     dot_type: str | None = None,
     *,
     tagger: Tagger | StrPath | None = None,
@@ -105,10 +116,12 @@ def threshold_losses(
     For each labelled file and threshold: the part of each reading's mentions that is dropped.
     """
     results = []
-    choose = partial(choose_tagger, tagger=tagger, fast=fast, encoder=encoder)
-    for name, outcomes in _tagged_sets(
-        gold, rows, choose(dot_type), None if dot_type or tagger else choose
-    ):
+    sets = gold if isinstance(gold, GoldSets) else GoldSets(gold)
+    choose = _chooser(dot_type, tagger, fast, encoder)
+    for data in read_sets(sets, rows):
+        if isinstance(data, AllWords):
+            raise InputError(data.source, "this file has senses; thresholds need readings")
+        name, outcomes = _name(data.source), _outcomes(data, choose(data.dot_type), sets.language)
         for threshold in THRESHOLDS:
             row: Row = {"set": name, "threshold": threshold}
             for reading in (LITERAL, UNDERSPECIFIED, METONYMIC):
@@ -118,39 +131,48 @@ def threshold_losses(
     return Table(list(results[0]), results)
 
 
-def _tagged_sets(
-    gold: Gold, rows: Rows, chosen: Tagger, for_type: Callable[[str], Tagger] | None
-) -> Iterator[tuple[str, _Outcomes]]:
+def _chooser(
+    dot_type: str | None, tagger: Tagger | StrPath | None, fast: bool, encoder: str | None
+) -> Callable[[DotType | None], Tagger]:
     """Unless the user chooses the tagger, a published set gets the one for its own dot type."""
-    sets = list(_sets(gold, rows))
-    if not sets:
-        raise PolysemeError("Name at least one labelled file, or a folder of them.")
-    for data in sets:
-        log.info("Tagging the %d mentions of %s.", len(data.items), data.source)
-        tagger = for_type(data.dot_type.name) if data.dot_type and for_type else chosen
-        yield "/".join(Path(data.source).parts[-2:]), _outcomes(data, tagger)
+    chosen = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder)
+
+    def choose(own: DotType | None) -> Tagger:
+        if own is None or dot_type or tagger is not None:
+            return chosen
+        return choose_tagger(own.name, fast=fast, encoder=encoder)
+
+    return choose
 
 
-def _sets(gold: Gold, rows: Rows) -> Iterator[Labelled]:
-    kept = {"all": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)}[rows]
-    for source in gold if isinstance(gold, Iterable) and not isinstance(gold, str) else [gold]:
-        if isinstance(source, Labelled):
-            found: Iterable[Labelled] = [source]
-        else:
-            found = map(read_any_labelled, labelled_files(source))
-        yield from (replace(data, items=data.items[kept]) for data in found)
+def _name(source: str) -> str:
+    return "/".join(Path(source).parts[-2:])
 
 
-def _outcomes(data: Labelled, tagger: Tagger) -> _Outcomes:
+def _outcomes(data: Labelled, tagger: Tagger, language: str | None) -> _Outcomes:
+    if data.unchecked:
+        cause = "every reading here is as a tagger gave it, so a score would say nothing"
+        cure = "correct the wrong ones, or if there are none, delete the probabilities"
+        raise InputError(data.source, f"{cause}; {cure}")
+    language = language_of((mention.text for mention in data.mentions), language)
+    tagger.require_language(language, data.source)
+    log.info("Tagging the %d mentions of %s.", len(data.items), data.source)
     valid = dict.fromkeys([*READINGS, *tagger.readings])
     columns = []
     sentences = [Sentence(i.mention.text, [Span(*i.mention[1:], i.lemma)]) for i in data.items]
-    for item, (verdict,) in zip(data.items, tagger.tag(sentences), strict=True):
+    for item, (verdict,) in zip(data.items, tagger.tag(sentences, language), strict=True):
         noun = item.mention.noun
-        if verdict.dot_type is None and tidy(item.label).casefold() not in valid:
+        # A tagger that chooses by context may pass over the dot type that names the label.
+        named = (
+            verdict.dot_type,
+            data.dot_type,
+            *(tagger.dot_types if tagger.gives_senses else ()),
+        )
+        naming = next((t for t in named if t and t.reading_named(item.label)), verdict.dot_type)
+        if naming is None and tidy(item.label).casefold() not in (*valid, *SHORT_LABELS):
             cause = f"{noun!r} is in no built-in dot type; give --type or --tagger"
             raise InputError(data.source, cause, item.line)
-        truth = data.reading(item, verdict.dot_type, valid)
+        truth = data.reading(item, naming, valid)
         reading, chances = verdict.reading, dict(verdict.probabilities)
         own = chances.get(METONYMIC, 0), chances.get(UNDERSPECIFIED, 0)
         if data.binary and UNDERSPECIFIED in chances:
@@ -162,10 +184,9 @@ def _outcomes(data: Labelled, tagger: Tagger) -> _Outcomes:
     return _Outcomes(*map(np.array, zip(*columns, strict=True)))
 
 
-def _set_rows(name: str, outcomes: _Outcomes, seed: int) -> Iterator[Row]:
-    low, high = mean_interval(outcomes.right, seed)
+def _set_rows(name: str, outcomes: _Outcomes) -> Iterator[Row]:
     prior = _prior(outcomes)
-    yield {"set": name, "lemma": ALL, "low": low, "high": high} | _scores(outcomes, prior)
+    yield {"set": name, "lemma": ALL} | accuracy(outcomes.right) | _scores(outcomes, prior)
     lemmas, counts = np.unique(outcomes.lemma, return_counts=True)
     for lemma in lemmas[np.argsort(-counts, kind="stable")]:
         own = outcomes.where(outcomes.lemma == lemma)
@@ -225,9 +246,3 @@ def _against_expert(outcomes: _Outcomes) -> Row:
 def macro_f1(truth: np.ndarray, verdicts: np.ndarray) -> float:
     """The mean F1 of the readings that occur in `truth`."""
     return float(f1_score(truth, verdicts, labels=np.unique(truth), average="macro"))
-
-
-def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
-    """Expected calibration error: how far confidence is from accuracy, over bins of equal width."""
-    bins = np.minimum((confidence * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
-    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(right))

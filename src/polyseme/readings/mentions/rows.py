@@ -1,52 +1,77 @@
-"""Files of marked mentions, and files of running text."""
+"""What a file holds: rows of a table, or lines of running text."""
 
+import csv
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from polyseme.errors import InputError, PolysemeError, StrPath
-from polyseme.readings.mentions import Mention, mention_in
-from polyseme.tables import Row, read_lines, suffix_of
-from polyseme.tables.files import shown_name
+from polyseme.errors import InputError, StrPath
+from polyseme.readings.mentions import KWIC_COLUMNS
+from polyseme.tables import Row, read_jsonl, read_parquet, suffix_of, tidy
+from polyseme.tables.files import WORKBOOK_SUFFIXES, shown_name
+from polyseme.tables.reading import HEADER_SEARCH_LINES, Header, find_header, rows_below
 
-Layout = Literal["text", "jsonl", "csv"]
+Layout = Literal["text", "jsonl", "csv", "parquet"]
 
-TABLE_SUFFIXES = (".csv", ".tsv")
-JSONL_SUFFIXES = (".jsonl", ".ndjson", ".json")
-COLUMN_ALIASES = {"start": "start", "end": "end", "sentence": "text", "example": "text"}
-
-
-class MarkedRow(NamedTuple):
-    line: int
-    row: Row
-    mention: Mention
+LAYOUTS: dict[str, Layout] = {
+    **dict.fromkeys((".csv", ".tsv", *WORKBOOK_SUFFIXES), "csv"),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
+    ".parquet": "parquet",
+}
+_ALIASES = {"start": "start", "end": "end", "lemma": "lemma", "sentence": "text", "example": "text"}
+_PROSE = re.compile(r"""[.!?]["”’)]*\s*$""")
 
 
-def open_input(
-    path: StrPath, layout: Layout | None, encoding: str = "utf-8"
-) -> tuple[Layout, Iterator[str]]:
-    """A file's layout and lines. Its name tells the layout, or else its first line does."""
-    suffix, lines = suffix_of(path), read_lines(path, encoding)
-    if layout or suffix in TABLE_SUFFIXES + JSONL_SUFFIXES:
-        return layout or ("csv" if suffix in TABLE_SUFFIXES else "jsonl"), lines
-    opening = []
-    for line in lines:
+def layout_of(path: StrPath, lines: Iterator[str]) -> tuple[Layout, Iterator[str]]:
+    """A file's name tells its layout, or else its first lines do. These are put back."""
+    if layout := LAYOUTS.get(suffix_of(path)):
+        return layout, lines
+    opening, waits = [], not Path(path).is_file()
+    for line in islice(lines, HEADER_SEARCH_LINES):
         opening.append(line)
-        if line.strip():
+        if re.match(r'\s*\{\s*"', "".join(opening)[:1000]):
+            return "jsonl", chain(opening, lines)
+        # A pipe may be waiting for the answer to its first sentence.
+        if waits and _PROSE.search(line[-20:]):
             break
-    first = "".join(opening[-1:])[:1000].lower()
-    if {"text", "start", "end"} <= {cell.strip('" \r\n') for cell in re.split("[\t;,]", first)}:
-        if not Path(path).is_file():
-            raise InputError(shown_name(path), "this looks like a table; say so with --input csv")
-        return "csv", lines
-    return "jsonl" if re.match(r'\s*\{\s*"', first) else "text", chain(opening, lines)
+    return "csv" if _is_table(opening) else "text", chain(opening, lines)
 
 
-def marked_rows(path: StrPath, rows: Iterable[tuple[int, Row]]) -> Iterator[MarkedRow]:
-    for line, row in rows:
-        try:
-            yield MarkedRow(line, row, mention_in(row))
-        except PolysemeError as error:
-            raise InputError(path, str(error), line) from None
+def read_rows(path: StrPath, layout: Layout, lines: Iterable[str]) -> Iterator[tuple[int, Row]]:
+    """Each row with its line number."""
+    if layout == "parquet":
+        return read_parquet(path)
+    if layout == "jsonl":
+        return read_jsonl(path, lines=lines)
+    lines = iter(lines)
+    opening = list(islice(lines, HEADER_SEARCH_LINES))
+    if header := text_header(opening):
+        return rows_below(path, header, chain(opening, lines))
+    cause = "no header row that names the column text, or a concordance's left, hit and right"
+    raise InputError(shown_name(path), cause)
+
+
+def text_header(lines: Sequence[str]) -> Header | None:
+    """The header of a concordance, or of a table with a `text` column."""
+    text = find_header(lines, ["text"], _ALIASES)
+    kwic = find_header(lines, ["left", "hit", "right"], KWIC_COLUMNS)
+    if not kwic or (text and text.lines == kwic.lines and {"start", "end"} <= set(text.names)):
+        return text
+    own = [
+        tidy(getattr(n, "header", n)) if n in ("left", "hit", "right") else n for n in kwic.names
+    ]
+    return kwic._replace(names=own) if len(set(own)) == len(own) else kwic
+
+
+def _is_table(lines: Sequence[str]) -> bool:
+    """Prose can begin "Text, images and sound", but it puts a space after its commas."""
+    header = text_header(lines)
+    if not header or len(header.names) < 2:
+        return False
+    if header.delimiter == "\t" or {"start", "end"} <= set(header.names):
+        return True
+    below = csv.reader(lines[header.lines : header.lines + 1], delimiter=header.delimiter)
+    spaced = f"{header.delimiter} " in lines[header.lines - 1]
+    return not spaced and len(next(below, [])) > 1

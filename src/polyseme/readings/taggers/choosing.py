@@ -5,7 +5,6 @@ from os import PathLike
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.readings.taggers.interface import Tagger
 from polyseme.readings.taggers.loading import bundled_tagger, load_tagger
-from polyseme.readings.taggers.members import MemberTaggers as Taggers
 
 
 def choose_tagger(
@@ -33,8 +32,3 @@ def as_tagger(tagger: Tagger | StrPath) -> Tagger:
     if not isinstance(tagger, Tagger):
         raise PolysemeError(f"A tagger or its folder is needed, not {type(tagger).__name__}.")
     return tagger
-
-
-def choose_taggers(*arguments, **options) -> Taggers:  # type: ignore[no-untyped-def]
-    chosen = choose_tagger(*arguments, **options)
-    return chosen if isinstance(chosen, Taggers) else Taggers([chosen])  # type: ignore[list-item]

@@ -62,21 +62,36 @@ class Tagger(ABC):
     """Finds mentions and gives their readings.
 
     `languages` are codes such as `en`; a tagger that records none takes any text. `readings` are
-    the keys of its tags' probabilities. A `fast` one runs no neural network.
+    the keys of its tags' probabilities. A `fast` one runs no neural network. One that
+    `gives_senses` finds every noun and name, and gives each tag a `Sense`.
     """
 
     dot_types: tuple[DotType, ...]
     readings: tuple[str, ...]
     languages: tuple[str, ...] = ()
     fast = False
+    gives_senses = False
 
     @abstractmethod
     def tag(self, sentences: Sequence[Sentence], language: str | None = None) -> list[list[Tag]]:
         """Each sentence's tags in order: one for each span, if it has spans."""
 
-    def dot_types_of(self, noun: str) -> list[DotType]:
-        """The dot types that a mention of this noun can be given."""
-        return list(self.dot_types)
+    def readers_of(self, noun: str) -> Sequence["Tagger"]:
+        """The taggers that each read every mention of this noun, if it is made of several."""
+        return [self]
+
+    def knows(self, language: str | None) -> bool:
+        return not self.languages or language is None or language in self.languages
+
+    def require_language(self, language: str | None, source: object) -> None:
+        """Refuse text in another language. `source` names the text in the message."""
+        if not self.knows(language):
+            raise PolysemeError(
+                f"{source} is in the language {language!r}, and this tagger knows only "
+                f"{', '.join(self.languages)}. If that is not its language, name the right one "
+                "with --language (in Python, language=). Otherwise `polyseme train` with a "
+                "multilingual --encoder makes a tagger for it."
+            )
 
     @property
     def encoder(self) -> str | None:

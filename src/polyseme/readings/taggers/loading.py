@@ -5,20 +5,21 @@ from functools import cache
 from pathlib import Path
 
 from polyseme.errors import InputError, PolysemeError, StrPath
-from polyseme.lexicon.dot_types import built_in_names
+from polyseme.lexicon.dot_types import built_in_names, load_dot_type
 from polyseme.readings.taggers.fast import WORDS_FILE, FastTagger
 from polyseme.readings.taggers.interface import Tagger
 from polyseme.readings.taggers.members import MemberTagger, MemberTaggers
 from polyseme.readings.taggers.neural import NeuralTagger
 from polyseme.readings.taggers.surface import WordVectors
 from polyseme.storage import BUNDLED, MANIFEST, read_manifest
+from polyseme.tables import as_path
 
 BUNDLED_WORDS = BUNDLED / "taggers" / "fast" / WORDS_FILE
 
 
 def load_tagger(folder: StrPath) -> MemberTagger:
     """Open a folder made by `polyseme train`, `distill` or `induce`."""
-    folder, manifest = Path(folder), read_manifest(folder, "tagger")
+    folder, manifest = as_path(folder), read_manifest(folder, "tagger")
     method = manifest.get("method")
     if method == "induced":
         from polyseme.readings.induction.induced import InducedTagger
@@ -65,4 +66,6 @@ def bundled_tagger(dot_type: str | None = None, fast: bool = False) -> Tagger:
 
 @cache
 def _bundled(name: str, fast: bool) -> MemberTagger:
-    return replace(load_tagger(bundled_folder(name, fast)), languages=("en",))  # type: ignore[type-var]
+    tagger = load_tagger(bundled_folder(name, fast))
+    named = replace(load_dot_type(name), members=tagger.dot_type.members)
+    return replace(tagger, dot_type=named, languages=("en",))  # type: ignore[type-var]

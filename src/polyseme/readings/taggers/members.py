@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from polyseme.lexicon.dot_types import OTHER, READINGS, DotType
 from polyseme.readings.mentions import Mention
+from polyseme.readings.mentions.compounds import Compounds
 from polyseme.readings.mentions.spelling import MentionFinder
 from polyseme.readings.taggers.interface import Sentence, Span, Tag, Tagger
 from polyseme.tables import tidy
@@ -59,10 +60,7 @@ class MemberTaggers(Tagger):
         self.finder = MentionFinder(self._owners)
 
     def tag(self, sentences: Sequence[Sentence], language: str | None = None) -> list[list[Tag]]:
-        spans = [
-            [Span(*found) for found in self.finder.spans(text)] if given is None else given
-            for text, given in sentences
-        ]
+        spans = [self._found(text, language) if own is None else own for text, own in sentences]
         marked = ((s.text, span) for s, own in zip(sentences, spans, strict=True) for span in own)
         tags: list[Tag] = []
         while batch := list(islice(marked, MENTIONS_AT_ONCE)):
@@ -70,20 +68,8 @@ class MemberTaggers(Tagger):
         in_order = iter(tags)
         return [list(islice(in_order, len(own))) for own in spans]
 
-    def dot_types_of(self, noun: str) -> list[DotType]:
-        return [tagger.dot_type for tagger in self.candidates(noun)]
-
-    @property
-    def encoder(self) -> str | None:
-        return self.taggers[0].encoder
-
-    def with_encoder(self, encoder: str) -> Self:
-        return type(self)([tagger.with_encoder(encoder) for tagger in self.taggers])
-
-    def candidates(self, noun: str, entity: str | None = None) -> list[MemberTagger]:
-        """The taggers for a noun. A name that is on no list is tried as a place."""
-        if entity:
-            return self._places if entity in PLACE_ENTITIES else []
+    def readers_of(self, noun: str) -> list[MemberTagger]:
+        """A name that is on no list is tried as a place."""
         if len(self.taggers) == 1:
             return list(self.taggers)
         words = noun.split() or [noun]
@@ -92,11 +78,31 @@ class MemberTaggers(Tagger):
                 return list(dict.fromkeys(t for m in members for t in self._owners[m]))
         return self._places if words[-1][:1].isupper() else []
 
+    @property
+    def encoder(self) -> str | None:
+        return self.taggers[0].encoder
+
+    def with_encoder(self, encoder: str) -> Self:
+        return type(self)([tagger.with_encoder(encoder) for tagger in self.taggers])
+
+    @cached_property
+    def _compounds(self) -> Compounds:
+        return Compounds(self._owners)
+
+    def _found(self, text: str, language: str | None) -> list[Span]:
+        """The members in a text. In English, a snack bar is no snack."""
+        english = (language or "en") == "en"
+        spans = self.finder.spans(text)
+        return [Span(*s) for s in spans if not (english and self._compounds.begins_at(text, *s))]
+
     def _judged(self, marked: list[tuple[str, Span]]) -> list[Tag]:
         rows_of, tags = defaultdict(list), []
         for row, (text, (start, end, lemma, entity)) in enumerate(marked):
             noun = text[start:end]
-            for tagger in self.candidates(lemma or noun, entity):
+            readers = self.readers_of(lemma if lemma and self.finder.members(lemma) else noun)
+            if entity:
+                readers = self._places if entity in PLACE_ENTITIES else []
+            for tagger in readers:
                 rows_of[tagger].append(row)
             lemma = lemma or next(iter(self.finder.members(noun)), None) or tidy(noun)
             tags.append(Tag(start, end, lemma, None, {r: float(r == OTHER) for r in READINGS}))
@@ -121,7 +127,7 @@ def softmax(scores: NDArray[np.floating]) -> NDArray[np.float64]:
 
 def describe(tagger: MemberTagger) -> dict[str, Any]:
     """What every manifest says of a tagger. The dot type's examples may be private."""
-    keys = ("name", "literal", "metonymic", "members")
+    keys = ("name", "literal", "metonymic", "members", "kind", "alternation")
     dot_type = {key: getattr(tagger.dot_type, key) for key in keys}
     return {"dot_type": dot_type, "languages": tagger.languages}
 
