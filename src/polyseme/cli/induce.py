@@ -56,7 +56,7 @@ def induce(
     sample: SampleSize = None,
     encoder: Encoder = None,
     pipeline: Annotated[
-        str | None, Option(help="The spaCy pipeline that the tagger will read new text with.")
+        str | None, Option(help="The spaCy pipeline for new text. Default: the language's.")
     ] = None,
     seed: Seed = 0,
     jobs: Jobs = None,

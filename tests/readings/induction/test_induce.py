@@ -7,10 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from planted_senses import MEMBERS, SIZES, index_of, planted_index
 from sklearn.cluster import DBSCAN, AgglomerativeClustering
+from tiny_encoder import save_tiny_encoder
 
 from polyseme.errors import PolysemeError
 from polyseme.executor import Executor
 from polyseme.readings.induction.induce import as_class, induce
+from polyseme.readings.induction.induced import InducedTagger
 from polyseme.readings.induction.method import Method
 from polyseme.readings.induction.random_indexing import RandomIndexing
 from polyseme.readings.mentions import Mention
@@ -118,7 +120,10 @@ def test_masked_contexts_find_the_senses_and_tag_new_text(planted, tmp_path):
     assert senses_by_source(tagger) == PLANTED
     tagger.save(tmp_path / "tagger")
     mention = Mention.between("Far away. " * 9000 + "Chefs grilled juicy ", "lamb", " with mint.")
-    assert type(tagger).load(tmp_path / "tagger").probabilities([mention]).argmax() == 1
+    opened = InducedTagger.load(tmp_path / "tagger")
+    assert opened.probabilities([mention]).argmax() == 1
+    with pytest.raises(PolysemeError, match="tiny"):
+        opened.with_encoder(str(save_tiny_encoder(tmp_path / "tiny"))).probabilities([mention])
 
 
 @pytest.mark.parametrize("how", [{"paper": True}, {}, {"clusterer": "spectral"}])
@@ -161,11 +166,32 @@ def test_what_cannot_be_done_says_why(tmp_path, members, options, message):
 
 
 def test_a_foreign_corpus_is_never_read_with_english_models(tmp_path):
-    index = index_of(tmp_path, [f"el cordero/NOUN p{number}" for number in range(1100)])
-    with pytest.raises(PolysemeError, match="--pipeline"):
-        induce("cordero", index).probabilities([Mention("el cordero", 3, 10)])
+    sentences = [
+        "tänään söimme hyvää lammasta/NOUN perunoiden kanssa",
+        "pieni lammasta/NOUN juoksee",
+    ]
+    index = index_of(tmp_path, sentences * 9)
+    induce("lammasta", index, 2).save(tmp_path / "tagger")
+    tagger = InducedTagger.load(tmp_path / "tagger")
+    assert tagger.languages == ("fi",)
+    with pytest.raises(PolysemeError, match="spacy download fi_core_news_sm"):
+        tagger.probabilities([Mention("pieni lammas", 6, 12)])
     with pytest.raises(PolysemeError, match="--encoder"):
-        induce("cordero", index, contexts="masked")
+        induce("lammasta", index, contexts="masked")
+
+
+def test_new_text_is_parsed_in_the_language_of_the_corpus(tmp_path, german):
+    eaten, grazing = (
+        "wir essen heute Lamm/NOUN mit Bohnen",
+        "das kleine Lamm/NOUN steht auf der Wiese",
+    )
+    tagger = induce("Lamm", index_of(tmp_path, [eaten] * 12 + [grazing] * 8), 2)
+    new = ["Wir essen heute [Lamm] mit Reis.", "Das kleine [Lamm] steht auf dem Hof."]
+    assert tagger.probabilities(list(map(Mention.from_brackets, new))).argmax(1).tolist() == [0, 1]
+
+
+def test_members_may_be_typed_as_plurals(planted, induced):
+    assert induce("Lambs,ducks,rabbit", planted).evidence == induced.evidence
 
 
 def test_a_class_from_a_name_words_or_a_ranking(tmp_path):

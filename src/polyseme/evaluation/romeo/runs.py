@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 
+from polyseme.corpus.languages import ENGLISH
 from polyseme.evaluation.gold import GoldMention
 from polyseme.lexicon.dot_types import DotType
 from polyseme.readings.induction.clusterers import find_centres
@@ -52,7 +53,7 @@ def run_method(
             embedded = method.embed(dot_type, method.sample(mentions, size, seed), seed)
             require_mentions(dot_type, embedded.sample, max(KS), " that can be clustered")
         if seed == seeds[0]:
-            observed = embedded.representation.observe([row.mention for row in gold])
+            observed = embedded.representation.observe([row.mention for row in gold], ENGLISH)
         vectors = embedded.representation.vectors(observed)
         for clusterer, k in product(clusterers, KS):
             centres = find_centres(embedded.vectors, method.clusterer(clusterer, k, seed))

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from polyseme.corpus.index import Index, as_index
-from polyseme.errors import PolysemeError, StrPath
+from polyseme.corpus.languages import ENGLISH
+from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.evaluation.agreement import (
     against_chance,
     krippendorff_alpha,
@@ -24,6 +25,7 @@ from polyseme.evaluation.romeo import paper
 from polyseme.evaluation.romeo.runs import KS, Run, run_method
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import LITERAL, METONYMIC, UNDERSPECIFIED
+from polyseme.lexicon.lemmas import as_words
 from polyseme.readings.induction.induce import as_class, check_encoder, check_sample
 from polyseme.readings.induction.method import ClustererName, ContextsName, Method
 from polyseme.tables import Row, Table
@@ -218,9 +220,13 @@ def evaluate_senses(
     check_sample(sample, max(KS))
     labelled = read_dot_type_gold(gold)
     index = as_index(index)
-    kinds = methods or _NOT_NEURAL[: None if index.parsed else -1]
+    if index.language != ENGLISH:
+        raise InputError(
+            index.path, f"the corpus is in {index.language!r}, and the gold in English"
+        )
+    kinds = _listed(methods) or _NOT_NEURAL[: None if index.parsed else -1]
     check_encoder(encoder, kinds)
-    clusterers = list(dict.fromkeys(clusterers or ("kmeans", "spectral")))
+    clusterers = list(dict.fromkeys(_listed(clusterers) or ("kmeans", "spectral")))
     executor, numbers = executor or Executor(), list(range(seed, seed + seeds))
     chosen = [Method(index, kind, encoder, executor=executor) for kind in dict.fromkeys(kinds)]
     runs = [
@@ -240,6 +246,10 @@ def evaluate_senses(
         "encoder": encoder,
     }
     return SenseEvaluation(labelled, runs, settings)
+
+
+def _listed(names: Sequence[str] | None) -> list[Any]:
+    return as_words(names or ())
 
 
 def _named(run: Run) -> Row:

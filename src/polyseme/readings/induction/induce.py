@@ -14,12 +14,14 @@ from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import DotType, built_in_names, load_dot_type
+from polyseme.lexicon.lemmas import as_words, find_lemmas, singulars
 from polyseme.readings.induction.clusterers import Clusterer, find_centres
 from polyseme.readings.induction.evidence import Evidence
 from polyseme.readings.induction.induced import InducedTagger
 from polyseme.readings.induction.method import ClustererName, Method
 from polyseme.readings.induction.vectors import cosines
 from polyseme.readings.mentions.indexed import Sample
+from polyseme.space.occurrences import IndexedNouns
 from polyseme.tables import some_of
 
 MAX_K = 100
@@ -51,14 +53,14 @@ def induce(
     set-up; otherwise `contexts` defaults to the best that needs no neural model. `clusterer` may
     be any object with scikit-learn's `fit_predict`, which then decides the number of senses.
     `sample` is the most mentions to cluster. `encoder` is the masked language model, and
-    `pipeline` is the spaCy pipeline with which the tagger will read new text.
+    `pipeline` the spaCy pipeline that will read new text, by default the index's language's.
 
     >>> induce(["lamb", "duck", "rabbit"], "corpus.index").summary().column("mentions")
     [90, 60, 40]
     """
     _check(k, sample, paper, contexts, encoder)
-    dot_type = as_class(dot_type, all_members=all_members)
     index = as_index(index)
+    dot_type = _singular(as_class(dot_type, all_members=all_members), index)
     best: Literal["window", "syntax"] = "syntax" if index.parsed else "window"
     kind = "paper" if paper else contexts or best
     method = Method(index, kind, encoder, pipeline, executor or Executor())
@@ -104,7 +106,7 @@ def as_class(source: DotType | StrPath | Iterable[str], *, all_members: bool = F
     if isinstance(source, str) and not _is_stored(source):
         source = source.split(",")
     if not isinstance(source, DotType | str | PathLike):
-        listed = DotType.of_words(source)
+        listed = DotType.of_words(as_words(source))
         return replace(listed, name=listed.members[0]) if len(listed.members) == 1 else listed
     found = load_dot_type(source)
     members = found.members if all_members else found.paper_members or found.members
@@ -115,8 +117,8 @@ def require_mentions(dot_type: DotType, mentions: Sample, k: int, where: str = "
     place = f"in {mentions.index.path}{where}"
     if not len(mentions):
         raise PolysemeError(
-            f"There are no mentions of {some_of(dot_type.members)} {place}. Members are nouns in "
-            f"their dictionary form; the built-in dot types are {', '.join(built_in_names())}."
+            f"There are no mentions of {some_of(dot_type.members)} {place}. "
+            f"The built-in dot types are {', '.join(built_in_names())}."
         )
     if len(mentions) < k:
         raise PolysemeError(
@@ -150,6 +152,16 @@ def _is_stored(name: str) -> bool:
     """Whether this is a built-in type or a file, or is written as the name of a file is."""
     looks_like_file = Path(name).suffix.lower() in (".txt", ".csv", ".tsv", ".toml") or "/" in name
     return name.lower() in built_in_names() or looks_like_file or os.path.isfile(name)  # noqa: PTH113
+
+
+def _singular(dot_type: DotType, index: Index) -> DotType:
+    """The class with any member that was typed as a plural in its dictionary form."""
+
+    def meant(member: str) -> str:
+        found = find_lemmas(member, IndexedNouns(index)) if singulars(member.lower()) else []
+        return found[0] if found and found[0].lower() != member.lower() else member
+
+    return DotType.of_words(map(meant, dot_type.members), dot_type.name)
 
 
 def _report(mentions: Sample, drawn: Sample, seed: int, *, evenly: bool) -> None:

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.lexicon.dot_types import DotType
+from polyseme.lexicon.lemmas import as_words
 from polyseme.readings.induction.evidence import Evidence
 from polyseme.readings.induction.masked import Masked
 from polyseme.readings.induction.preferences import Preferences
@@ -29,7 +30,10 @@ _LOADERS: dict[str, Callable[[Path, dict[str, Any]], Representation]] = {
     "preferences": Preferences.load,
     "masked": Masked.load,
 }
-_MENTION_COLUMNS = ("sense", "member", "text", "start", "end", "source", "similarity")
+_MENTION_COLUMNS = {
+    "sense": str, "member": str, "text": str, "start": int, "end": int, "source": str,
+    "similarity": float,
+}  # fmt: skip
 _SHORTEST_TYPICAL = 40  # characters; headings and table cells are close to anything
 
 
@@ -59,10 +63,23 @@ class InducedTagger(MemberTagger):
         """Shape (mentions, senses): a softmax of cosines, which no labels have calibrated."""
         if not mentions:
             return np.empty((0, len(self.readings)))
-        vectors = self.representation.vectors(self.representation.observe(mentions))
+        observed = self.representation.observe(mentions, next(iter(self.languages), None))
+        vectors = self.representation.vectors(observed)
         near = cosines(vectors, self.centres).astype(float)
         nearest = np.column_stack([near[:, own].max(axis=1) for own in self._clusters.T])
         return softmax(self.sharpness * nearest)
+
+    @property
+    def encoder(self) -> str | None:
+        own = self.representation
+        return own.slots.encoder.name if isinstance(own, Masked) else None
+
+    def with_encoder(self, encoder: str) -> Self:
+        own = self.representation
+        if not isinstance(own, Masked):
+            return super().with_encoder(encoder)
+        slots = replace(own.slots, encoder=own.slots.encoder.at(encoder))
+        return replace(self, representation=replace(own, slots=slots))
 
     def summary(self, top: int = 10) -> Table:
         """A row for each sense. `share` estimates its part of the class's mentions in the index."""
@@ -107,7 +124,7 @@ class InducedTagger(MemberTagger):
             for row in np.argsort(-keyness[:, number], kind="stable")[:top]
             if counts[row, number]
         ]
-        return Table(("sense", "context", "mentions", "keyness"), rows)
+        return Table({"sense": str, "context": str, "mentions": int, "keyness": float}, rows)
 
     def members(self) -> Table:
         """Each sense's `share` of each member noun's clustered mentions."""
@@ -132,7 +149,7 @@ class InducedTagger(MemberTagger):
 
     def points(self) -> Table:
         """A random sample of the mentions, with their places on the map."""
-        return Table((*_MENTION_COLUMNS, "x", "y"), self._named(self.evidence.points))
+        return Table(_MENTION_COLUMNS | {"x": float, "y": float}, self._named(self.evidence.points))
 
     def rename(self, names: Mapping[str, str]) -> "InducedTagger":
         """The tagger with new names for some senses, given by their present names."""
@@ -143,6 +160,7 @@ class InducedTagger(MemberTagger):
 
     def merge(self, senses: Sequence[str], name: str | None = None) -> "InducedTagger":
         """The tagger with these senses as one, named `name` or as the first of them is."""
+        senses = as_words(senses)
         if len(set(senses)) < 2:
             raise PolysemeError("Name at least two senses to merge.")
         merged = self._renamed(dict.fromkeys(senses, senses[0]))

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from polyseme.encoders.checkpoints import Checkpoint
 from polyseme.encoders.huggingface import View, load_encoder
 from polyseme.executor import progress
 from polyseme.readings.induction.representation import Bags, Embedded
@@ -28,7 +29,7 @@ _MENTIONS_AT_ONCE = 1000
 class Slots:
     """How mentions are shown to an encoder: in each template, with `window` tokens around."""
 
-    encoder: str
+    encoder: Checkpoint
     templates: Sequence[str]
     layers: int = LAYERS
     window: int = WINDOW
@@ -72,7 +73,7 @@ class Masked:
         axes = np.linalg.eigh(summed.T @ summed)[1][:, ::-1][:, :DIMENSIONS]
         return cls(slots, centre, axes / scale[..., None])
 
-    def observe(self, mentions: Sequence[Mention]) -> np.ndarray:
+    def observe(self, mentions: Sequence[Mention], language: str | None) -> np.ndarray:
         return self.slots.observe(mentions)
 
     def vectors(self, observed: np.ndarray) -> np.ndarray:
@@ -81,9 +82,10 @@ class Masked:
     def save(self, folder: Path) -> dict[str, Any]:
         np.save(folder / "centre.npy", self.centre)
         np.save(folder / "projection.npy", self.projection)
-        return {"name": "masked", **vars(self.slots)}
+        return {"name": "masked", **vars(self.slots), **self.slots.encoder.fields()}
 
     @classmethod
     def load(cls, folder: Path, settings: dict[str, Any]) -> "Masked":
         arrays = (np.load(folder / f"{name}.npy") for name in ("centre", "projection"))
-        return cls(Slots(**settings), *arrays)
+        view = (settings[key] for key in ("templates", "layers", "window"))
+        return cls(Slots(Checkpoint.stated(settings), *view), *arrays)

@@ -5,10 +5,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, get_args
 
-from polyseme.corpus.formats.options import DEFAULT_PIPELINE
 from polyseme.corpus.index import Index
 from polyseme.corpus.languages import ENGLISH
-from polyseme.encoders.huggingface import DEFAULT_ENCODER
+from polyseme.encoders.checkpoints import DEFAULT_ENCODER
+from polyseme.encoders.huggingface import load_encoder
 from polyseme.errors import InputError, PolysemeError
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import DotType
@@ -62,7 +62,8 @@ class Method:
         if self.contexts == "masked":
             kind = DEPENDENCIES if self.index.parsed else POSITIONS
             templates = ENGLISH_TEMPLATES if self.index.language == ENGLISH else ("{mask}",)
-            slots = Slots(_findable(self.encoder or DEFAULT_ENCODER), templates)
+            encoder = load_encoder(_findable(self.encoder or DEFAULT_ENCODER))
+            slots = Slots(encoder.checkpoint, templates)
             return slots.embed(sample, sample_bags(sample, kind, self.executor))
         return self._preferences.embed(sample, self._pipeline, self.executor)
 
@@ -80,10 +81,7 @@ class Method:
 
     @property
     def _pipeline(self) -> str | None:
-        """None where the English default would misread new text without a sign of it."""
-        if self.pipeline:
-            return _findable(self.pipeline)
-        return DEFAULT_PIPELINE if self.index.language == ENGLISH else None
+        return self.pipeline and _findable(self.pipeline)
 
 
 def _findable(name: str) -> str:

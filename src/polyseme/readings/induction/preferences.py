@@ -68,8 +68,8 @@ class Preferences:
     centre: np.ndarray
     pipeline: str | None
 
-    def observe(self, mentions: Sequence[Mention]) -> list[Bags]:
-        return parsed_bags(mentions, [table.kind for table in self.tables], self.pipeline)
+    def observe(self, mentions: Sequence[Mention], language: str | None) -> list[Bags]:
+        return parsed_bags(mentions, [table.kind for table in self.tables], self.pipeline, language)
 
     def vectors(self, bags: Sequence[Bags]) -> np.ndarray:
         sums = _sums(self.tables, bags)

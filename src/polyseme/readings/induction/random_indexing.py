@@ -39,8 +39,8 @@ class RandomIndexing:
         words = self._with_placeholder(bags.take(kept))
         return Embedded(sample.take(kept), self, self.vectors(words), words)
 
-    def observe(self, mentions: Sequence[Mention]) -> Bags:
-        return self._with_placeholder(parsed_bags(mentions, [WINDOW], self.pipeline)[0])
+    def observe(self, mentions: Sequence[Mention], language: str | None) -> Bags:
+        return self._with_placeholder(parsed_bags(mentions, [WINDOW], self.pipeline, language)[0])
 
     def vectors(self, words: Bags) -> Vectors:
         return words.counts @ self.index_vectors([word.lemma for word in words.contexts])

@@ -18,7 +18,7 @@ from polyseme.readings.induction.vectors import Vectors
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.indexed import Sample
 from polyseme.space.contexts import Context, Contexts, unpack
-from polyseme.space.relations import canonical
+from polyseme.space.parses import labels_of
 from polyseme.space.walks import index_relations, tokens_of, walk
 
 PARSED_CHARACTERS = 400  # on either side of a mention in new text
@@ -56,7 +56,7 @@ class Representation(Protocol):
     The slow step, parsing or encoding, is kept apart: its result does not depend on the fit.
     """
 
-    def observe(self, mentions: Sequence[Mention]) -> Any: ...
+    def observe(self, mentions: Sequence[Mention], language: str | None, /) -> Any: ...
 
     def vectors(self, observed: Any, /) -> Vectors: ...
 
@@ -88,23 +88,24 @@ def sample_bags(sample: Sample, kind: Contexts, executor: Executor) -> Bags:
 
 
 def parsed_bags(
-    mentions: Sequence[Mention], kinds: Sequence[Contexts], pipeline: str | None
+    mentions: Sequence[Mention],
+    kinds: Sequence[Contexts],
+    pipeline: str | None,
+    language: str | None,
 ) -> list[Bags]:
     """The contexts of mentions in raw text, one `Bags` for each kind."""
-    from polyseme.corpus.parsing.pipeline import shard_of
+    from polyseme.corpus.parsing.pipeline import pipeline_for, shard_of
 
-    if pipeline is None:
-        raise PolysemeError(
-            "This tagger's corpus is not English. To tag new text, induce it again with "
-            "--pipeline, naming a spaCy pipeline for the language."
-        )
+    pipeline = pipeline or (language and pipeline_for(language))
+    if not pipeline:
+        raise PolysemeError("This tagger does not record its corpus's language. Induce it again.")
     parts: list[list[Bags]] = [[] for _ in kinds]
     for begin in range(0, len(mentions), _TEXTS_PER_SHARD):
         batch = [cropped(m, PARSED_CHARACTERS) for m in mentions[begin : begin + _TEXTS_PER_SHARD]]
         texts, starts, ends = zip(*batch, strict=True)
         shard = shard_of(texts, pipeline)
         first, last = shard.token_at(np.arange(len(batch)), starts, ends)
-        relations, found = sorted(set(map(canonical, shard.relations))), first >= 0
+        relations, found = sorted(set(labels_of(shard))), first >= 0
         for kind, part in zip(kinds, parts, strict=True):
             sizes = np.zeros(len(batch), np.int64)
             keys, sizes[found] = _walk(kind, relations, (shard, first[found], last[found]))
