@@ -1,4 +1,4 @@
-"""Rebuilds the bundled taggers: `python -m polyseme.readings.taggers.bundle INDEX`."""
+"""Rebuilds the bundled taggers: `python -m training.member_taggers INDEX`."""
 
 import logging
 import sys
