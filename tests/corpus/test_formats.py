@@ -65,6 +65,10 @@ def test_sentences_without_tags_end_after_a_full_stop_and_what_is_glued_to_it(tm
         assert texts(index) == ['Go!"', "Lambs", "Ewes .", "Rams"]
 
 
+def test_a_column_of_sets_is_known_as_lemmas(tmp_path):
+    assert column(index_of(tmp_path, "Fåren\tNN\t|får|\n", "a.vrt"), "key") == ["får"]
+
+
 def test_a_lempos_column_loses_its_suffix(tmp_path):
     index = index_of(tmp_path, "Lambs\tNNS\tlamb-n\ngrazed\tVVD\tgraze-v\n", "corpus.vert")
     assert column(index, "key") == ["lamb", "graze"]

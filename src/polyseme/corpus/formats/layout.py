@@ -155,7 +155,7 @@ def _vertical_roles(path: str, rows: list[list[str]]) -> tuple[str, ...]:
     roles = ["form"]
     for column in list(zip(*rows, strict=True))[1:]:
         pairs = list(zip((row[0] for row in rows), column, strict=True))
-        if mostly([cell[:2].lower() == form[:2].lower() for form, cell in pairs]):
+        if mostly([cell.lstrip("|")[:2].lower() == form[:2].lower() for form, cell in pairs]):
             roles.append("lempos" if mostly([c[-2:-1] == "-" for c in column]) else "lemma")
         elif mostly([cell.isupper() and bool(part_of_speech("_", cell)) for cell in column]):
             roles.append("xpos")
