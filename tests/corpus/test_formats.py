@@ -180,6 +180,7 @@ def test_tei_has_punctuation_joins_and_features(tmp_path):
         ("villapaidat", "villa#paita", "villapaita"),
         ("schaapskooien", "schaaps_kooi", "schaapskooi"),
         ("Rollen", "Rolle|Rollen", "rolle"),
+        ("comics", "comic_strip", "comic_strip"),
         ("C#s", "c#", "c#"),
         ("ice_creams", "ice_cream", "ice_cream"),
     ],

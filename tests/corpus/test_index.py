@@ -95,6 +95,7 @@ def test_a_pass_keeps_few_shards_open_and_a_shard_travels_light(index):
 
 def test_the_safetensors_library_opens_a_shard(index):
     arrays = load_file(index.shards[0].path)
+    assert index.shards[0].path.stat().st_mode == (index.path / "manifest.json").stat().st_mode
     assert len(arrays["word"]) == index.shards[0].tokens
     assert all(np.array_equal(index.shards[0].arrays[name], own) for name, own in arrays.items())
 

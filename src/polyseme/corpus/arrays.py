@@ -1,5 +1,6 @@
 """Named arrays in a safetensors file, and strings as arrays."""
 
+import errno
 import json
 import zlib
 from collections.abc import Callable, Iterator, Mapping
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
+from safetensors.numpy import save_file
 
 from polyseme.errors import InputError
 from polyseme.storage import CHANGED
@@ -22,12 +23,17 @@ Arrays = dict[str, np.ndarray]
 NEWLINE = 10
 
 
-def write_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> dict[str, int]:
-    """Save arrays, each with its checksum. Gives the file's fingerprint."""
+def write_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
+    """Save arrays, each with its checksum."""
     arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
     checksums = {name: zlib.crc32(array.data) for name, array in arrays.items()}
-    path.write_bytes(data := save(dict(arrays), {"crc32": json.dumps(checksums)}))
-    return {"bytes": len(data), "crc32": zlib.crc32(data)}
+    path.touch()
+    mode = path.stat().st_mode
+    try:
+        save_file(dict(arrays), path, {"crc32": json.dumps(checksums)})
+    except SafetensorError as error:
+        raise OSError(errno.EIO, str(error)) from error
+    path.chmod(mode)  # the library lets only the owner read it
 
 
 class StoredArrays(Arrays):

@@ -93,7 +93,8 @@ class _Scan:
         starts, kinds, ids, heads, spaces, *strings = split_lines(
             data, columns, layout.least, layout.most, layout.vertical
         )
-        kinds[kinds == Line.SEGMENT] = Line.SENTENCE if layout.segments else Line.OTHER
+        if layout.vertical:
+            kinds[kinds == Line.SEGMENT.value] = Line.SENTENCE if layout.segments else Line.OTHER
         self.piece_lines.append(self.piece_lines[-1] + len(kinds))
         found = np.flatnonzero(kinds == Line.RANGE.value)
         range_rows = data[ranges(starts[found], starts[found + 1])]

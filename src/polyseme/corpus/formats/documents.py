@@ -29,8 +29,10 @@ class Document(NamedTuple):
     def of(cls, fields: Fields, source: str) -> "Document":
         """Its `id` is its name, or failing that another field that could be."""
         name = next(filter(None, map(fields.get, ("id", "file", "name", "url", "title"))), source)
-        kept = (item for item in fields.items() if item[0] != "id" and _is_field(item[1]))
-        return cls(name, source, json.dumps(dict(islice(kept, MAX_FIELDS)), ensure_ascii=False))
+        kept = [item for item in fields.items() if item[0] != "id" and _is_field(item[1])]
+        if not kept:
+            return cls(name, source)
+        return cls(name, source, json.dumps(dict(kept[:MAX_FIELDS]), ensure_ascii=False))
 
 
 def cell(text: str) -> str:

@@ -24,7 +24,7 @@ def _plain(form: str, lemma: str) -> str:
     if not marks or marks & set(form):
         return lemma
     *opening, last = _INNER_MARK.split(lemma)
-    if marks == {"#"} or form.lower().startswith("".join([*opening, last[0]]).lower()):
+    if marks == {"#"} or form.lower().startswith("".join([*opening, last[:2]]).lower()):
         return "".join([*opening, last])
     # TreeTagger lists the lemmas that it cannot decide between.
     return opening[0] if marks == {"|"} and opening[0][0] == last[0] else lemma

@@ -71,7 +71,8 @@ def write_shard(draft: Path, options: Options, block: Block) -> Facts:
         return facts | {"resumed": True}
     arrays, facts = encode(read_block(block, options.skip_bad), options.tags)
     with replacing(draft / "index" / file, durable=False) as path:
-        facts |= {"file": file, "fingerprint": write_arrays(path, arrays)}
+        write_arrays(path, arrays)
+        facts |= {"file": file, "fingerprint": fingerprint(path)}
     with replacing(receipt, durable=False) as path:
         path.write_text(json.dumps(facts))
     return facts
