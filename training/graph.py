@@ -19,8 +19,8 @@ def quantised(table: np.ndarray, largest: int = 127) -> tuple[np.ndarray, np.nda
 
 
 class _Builder:
-    def __init__(self, state: Mapping[str, np.ndarray]) -> None:
-        self.state = state
+    def __init__(self, state: Mapping[str, np.ndarray], peaks: Mapping[str, np.ndarray]) -> None:
+        self.state, self.peaks = state, peaks
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -35,8 +35,11 @@ class _Builder:
         return self.constants[-1].name
 
     def linear(self, value: str, name: str) -> str:
-        weights, scales = quantised(self.state[f"{name}.weight"], _LARGEST_WEIGHT)
-        bias = self.state[f"{name}.bias"]
+        weights, bias = self.state[f"{name}.weight"], self.state[f"{name}.bias"]
+        # A few large inputs would use up the 8 bits, so the weights take on part of their size.
+        share = np.sqrt(self.peaks[name] / np.abs(weights).max(axis=0))
+        value = self.add("Mul", value, 1 / share, fused=False)
+        weights, scales = quantised(weights * share, _LARGEST_WEIGHT)
         return self.add("DynamicQuantizeMatMul", value, weights.T.copy(), scales, "", bias)
 
     def normalised(self, value: str, skipped: str, name: str) -> str:
@@ -53,9 +56,14 @@ class _Builder:
         return self.normalised(inner, value, f"{name}.output.LayerNorm")
 
 
-def build(state: Mapping[str, np.ndarray], positions: int) -> onnx.ModelProto:
-    """From the pieces' embeddings to their vectors, both of shape (1, pieces, width)."""
-    graph = _Builder(state)
+def build(
+    state: Mapping[str, np.ndarray], peaks: Mapping[str, np.ndarray], positions: int
+) -> onnx.ModelProto:
+    """From the pieces' embeddings to their vectors, both of shape (1, pieces, width).
+
+    `peaks` has the largest value that each input of each linear layer takes.
+    """
+    graph = _Builder(state, peaks)
     places = state["embeddings.position_embeddings.weight"][None, :positions]
     places = places + state["embeddings.token_type_embeddings.weight"][0]
     length = graph.add("Shape", "pieces", fused=False, start=1, end=2)

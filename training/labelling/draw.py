@@ -3,6 +3,8 @@
 import random
 import sys
 import tomllib
+from collections import Counter
+from itertools import compress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,8 +13,8 @@ import numpy as np
 import polars as pl
 
 from polyseme.lexicon.dot_types import load_dot_type
-from training import corpus, wordnet
-from training.labelling.sheets import POSITION, write_sense_sheets, write_sheets
+from training import corpus, passes, wordnet
+from training.labelling.sheets import POSITION, glosses, write_items, write_sense_sheets, write_sheets
 from training.paths import WORK
 
 # Wikipedia is most of the corpus, and would otherwise be most of every sheet.
@@ -120,6 +122,29 @@ def senses() -> None:
     write_sense_sheets(own.filter(pl.col("turn").rank().over("lemma") <= lines).sort("rank"))
 
 
+def rare() -> None:
+    """The senses of common nouns that nothing illustrates yet, for a phrase to be written."""
+    seen = Counter(
+        (target.lemma, synset)
+        for name in ("semcor", "senses", "examples")
+        for example in passes.source(name)
+        for target in example.targets
+        for synset in target.synsets
+    )
+    ranked = pool().filter(~pl.col("name")).group_by("lemma").agg(pl.col("weight").sum())
+    items = []
+    for lemma in ranked.sort("weight", "lemma", descending=True)["lemma"][:8000]:
+        names = wordnet.senses().get(lemma, [])
+        wanted = [
+            seen[lemma, name] < 2 and lemma in wordnet.synsets()[name].lemmas for name in names
+        ]
+        if len(names) > 1 and len(lemma) > 2 and any(wanted):
+            lines = compress(glosses(lemma), wanted)
+            items.append(("\n".join([lemma, *lines]), []))
+    for number, first in enumerate(range(0, len(items), 200)):
+        write_items(f"rare-{number:02}", items[first : first + 200])
+
+
 if __name__ == "__main__":
     for kind in sys.argv[1:]:
-        {f.__name__: f for f in (strata, running, articles, novels, senses)}[kind]()
+        {f.__name__: f for f in (strata, running, articles, novels, senses, rare)}[kind]()

@@ -60,7 +60,7 @@ def write_sheets(kind: str, marks: pl.DataFrame, size: int) -> None:
     if kind != "articles":
         random.Random(0).shuffle(items)
     for number, first in enumerate(range(0, len(items), size)):
-        _write(f"{kind}-{number:02}", items[first : first + size])
+        write_items(f"{kind}-{number:02}", items[first : first + size])
 
 
 def write_sense_sheets(marks: pl.DataFrame) -> None:
@@ -76,7 +76,7 @@ def write_sense_sheets(marks: pl.DataFrame) -> None:
             sheets.append([])
         sheets[-1].append(("\n".join(lines), [list(r) for r in own[*POSITION, "lemma"].iter_rows()]))
     for number, items in enumerate(sheets):
-        _write(f"senses-{number:02}", items)
+        write_items(f"senses-{number:02}", items)
 
 
 def glosses(lemma: str) -> Iterator[str]:
@@ -87,7 +87,7 @@ def glosses(lemma: str) -> Iterator[str]:
         yield f" {number}={synset.supersense} ({others}) {synset.gloss[:110]}{example}"
 
 
-def _write(name: str, items: Sequence[Item]) -> None:
+def write_items(name: str, items: Sequence[Item]) -> None:
     SHEETS.mkdir(parents=True, exist_ok=True)
     lines = (f"#{number} {text}\n" for number, (text, _) in enumerate(items, 1))
     (SHEETS / f"{name}.txt").write_text("".join(lines))

@@ -29,6 +29,7 @@ _KEYS = (
     "metonymic",
     "kind",
     "alternation",
+    "includes",
     "members",
     "paper_members",
     "examples",
@@ -43,6 +44,8 @@ class DotType:
     lemmas of Romeo et al.'s gold standard. `examples` maps a reading, or `COPREDICATION`, to
     sentences in which the noun stands in [square brackets]. `kind` is one of `KINDS`, and
     `alternation` the pair of meta senses that the two readings have, such as `anm-fod`.
+    `includes` maps other types' readings, as `locpeople.metonymic`, to its own: they count as
+    these when this type alone is asked for.
     """
 
     name: str
@@ -53,6 +56,7 @@ class DotType:
     examples: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False, hash=False)
     kind: str | None = None
     alternation: str | None = None
+    includes: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
 
     @classmethod
     def of_words(cls, words: Iterable[str], name: str = "custom") -> "DotType":
@@ -149,7 +153,14 @@ def _read_definition(path: Path, encoding: str = "utf-8") -> DotType:
     examples = _examples(path, named, fields.get("examples", {}))
     if not members and not examples:
         raise InputError(path, "there are no members and no examples in this file")
-    return replace(named, examples=examples)
+    return replace(named, examples=examples, includes=_includes(path, fields.get("includes", {})))
+
+
+def _includes(path: Path, table: Any) -> dict[str, str]:
+    if not isinstance(table, dict) or not table.keys() <= set(READINGS):
+        raise InputError(path, f"includes must be a table with keys from {', '.join(READINGS)}")
+    lists = {reading: _items(path, "includes", own, ",") for reading, own in table.items()}
+    return {label: reading for reading, own in lists.items() for label in _distinct(own)}
 
 
 def _examples(path: Path, dot_type: DotType, table: Any) -> dict[str, tuple[str, ...]]:
