@@ -48,7 +48,7 @@ def test_a_tables_other_columns_are_fields(tmp_path, english, kind):
 
 
 def test_nested_listed_and_long_values(tmp_path, english):
-    cells = {"text": "Lambs.", "meta": {"year": 1}, "tags": ["a", "b\nc"], "html": "x" * 2000}
+    cells = {"text": "Lambs.", "meta": {"year": 1}, "Tags": ["a", "b\nc"], "html": "x" * 2000}
     index = index_of(tmp_path, json.dumps(cells), "rows.jsonl")
     assert fields(index) == [{"name": "rows:1", "meta.year": "1", "tags": "a; b c"}]
 

@@ -97,6 +97,10 @@ def test_plain_text_is_indexed_as_its_docs_are(tmp_path, nlp):
     assert column(index, "head") == column(build_index([doc], tmp_path / "b"), "head") == heads
 
 
+def test_decomposed_accents_are_parsed_as_letters(tmp_path, english):
+    assert texts(index_of(tmp_path, "In a cafe\u0301.", "a.txt")) == ["In a café."]
+
+
 def _parquet(rows):
     pl.DataFrame(rows).write_parquet(buffer := io.BytesIO())
     return buffer.getvalue()

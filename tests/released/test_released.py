@@ -60,7 +60,9 @@ def test_the_development_samples_give_their_rows(cli, development, number, reque
 
 
 def test_audit_decisions_open(development):
-    stored = [json.loads(line) for line in (development / "decisions.jsonl").open("rb")]
+    stored = [
+        json.loads(line) for line in (development / "decisions.jsonl").read_bytes().splitlines()
+    ]
     assert_holds(list(Decisions(development / "decisions.jsonl").table()), stored)
 
 

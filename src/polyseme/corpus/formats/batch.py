@@ -55,6 +55,7 @@ def encode(batch: Batch, patterns: Patterns = ()) -> tuple[Arrays, dict[str, Any
     word_pos = words["pos"].fill_null(POS.index("X")).to_numpy().astype(np.uint8)
     used, sentence_document = np.unique(batch.sentence_document, return_inverse=True)
     documents = [batch.documents[row] if row >= 0 else Document("", "") for row in used]
+    named = pl.DataFrame(documents, dict.fromkeys(Document._fields, pl.String), orient="row")
     arrays: Arrays = {
         "word": batch.word.astype(np.int32, copy=False),
         "head": batch.head.astype(np.int16, copy=False),
@@ -68,10 +69,7 @@ def encode(batch: Batch, patterns: Patterns = ()) -> tuple[Arrays, dict[str, Any
         "lemmas": lemmas.packed,
         "lemma_counts": np.bincount(word_lemma, counts, lemmas.size).astype(np.int32),
         "relations": pack_strings(batch.relations.replace("", "_")),
-        **{
-            f"document_{name}": pack_strings(pl.Series([own[at] for own in documents], dtype=str))
-            for at, name in enumerate(Document._fields)
-        },
+        **{f"document_{column.name}": pack_strings(column) for column in named},
         "contraction_first": batch.contractions.first.astype(np.int32),
         "contraction_last": batch.contractions.last.astype(np.int32),
         "contraction": batch.contractions.text,

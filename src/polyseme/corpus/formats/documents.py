@@ -28,6 +28,7 @@ class Document(NamedTuple):
     @classmethod
     def of(cls, fields: Fields, source: str) -> "Document":
         """Its `id` is its name, or failing that another field that could be."""
+        fields = {key.lower(): value for key, value in fields.items()}
         name = next(filter(None, map(fields.get, ("id", "file", "name", "url", "title"))), source)
         kept = [item for item in fields.items() if item[0] != "id" and _is_field(item[1])]
         if not kept:

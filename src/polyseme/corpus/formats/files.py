@@ -105,15 +105,15 @@ class CorpusFile:
 
 
 class _Metered(io.RawIOBase):
-    def __init__(self, stream: Any, tell: Callable[[memoryview], object]) -> None:
-        self.stream, self.tell = stream, tell
+    def __init__(self, stream: Any, report: Callable[[memoryview], object]) -> None:
+        self.stream, self.report = stream, report
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         count = self.stream.readinto(buffer)
-        self.tell(memoryview(buffer)[:count])
+        self.report(memoryview(buffer)[:count])
         return count
 
 

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
+from unicodedata import normalize
 
 import polars as pl
 
@@ -28,7 +29,8 @@ def read_paragraphs(file: CorpusFile, options: Options) -> Iterator[tuple[str, s
     for mark, lines in _documents(file, options):
         for paragraph in paragraphs(lines, join=not options.lines):
             if text := paragraph.unwrapped:
-                yield mark, text
+                # spaCy's pipelines know an accented letter only as one character.
+                yield mark, normalize("NFC", text)
                 mark = ""
 
 

@@ -104,9 +104,9 @@ def build_index(
 
 
 def _inputs(corpus: Any, options: Options) -> tuple[list[CorpusFile], Iterable[Any] | None]:
-    if isinstance(corpus, IOBase | bytes) or not isinstance(corpus, Iterable | PathLike):
-        raise PolysemeError(f"A corpus is one or more paths or spaCy Docs, not {corpus!r:.60}.")
     alone = isinstance(corpus, str | PathLike) or hasattr(corpus, "vocab")
+    if isinstance(corpus, IOBase | bytes) or not (alone or hasattr(corpus, "__iter__")):
+        raise PolysemeError(f"A corpus is one or more paths or spaCy Docs, not {corpus!r:.60}.")
     items = iter([corpus] if alone else corpus)
     first = next(items, None)
     if first is None:
