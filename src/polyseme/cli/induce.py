@@ -8,7 +8,16 @@ import typer
 from typer import Argument, Option
 
 from polyseme.cli import evaluate
-from polyseme.cli.options import Format, FormatName, IndexOption, Jobs, Output, Overwrite, Seed
+from polyseme.cli.options import (
+    Encoding,
+    Format,
+    FormatName,
+    IndexOption,
+    Jobs,
+    Output,
+    Overwrite,
+    Seed,
+)
 from polyseme.cli.output import console, emit, printable
 from polyseme.storage import check_output
 
@@ -58,6 +67,7 @@ def induce(
     pipeline: Annotated[
         str | None, Option(help="The spaCy pipeline for new text. Default: the language's.")
     ] = None,
+    encoding: Encoding = "utf-8",
     seed: Seed = 0,
     jobs: Jobs = None,
     overwrite: Overwrite = False,
@@ -66,16 +76,15 @@ def induce(
     """Cluster the mentions of a class of nouns into senses, and save them as a tagger."""
     check_output(output, "tagger", overwrite=overwrite)
     from polyseme.executor import Executor
-    from polyseme.readings.induction.induce import induce
+    from polyseme.readings.induction.induce import as_class, induce
 
     tagger = induce(
-        dot_type,
+        as_class(dot_type, all_members=all_members, encoding=encoding),
         index,
         k,
         contexts=contexts,
         clusterer=clusterer,
         paper=paper,
-        all_members=all_members,
         sample=sample,
         encoder=encoder,
         pipeline=pipeline,

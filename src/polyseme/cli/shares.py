@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from polyseme.cli.options import Format, IndexOption, Jobs, Overwrite, Scheduler, Seed
+from polyseme.cli.options import Encoding, Format, IndexOption, Jobs, Overwrite, Scheduler, Seed
 from polyseme.cli.output import emit
 from polyseme.cli.tag import EncoderCopy, Fast, TaggerOption, Type
+from polyseme.errors import PolysemeError
 
 app = typer.Typer()
 
@@ -31,6 +32,7 @@ def shares(
         Path | None, Option(help="Those mentions with their readings, to correct the shares.")
     ] = None,
     figure: Annotated[Path | None, Option(help="Also draw the shares, as .svg or .png.")] = None,
+    encoding: Encoding = "utf-8",
     overwrite: Overwrite = False,
     encoder: EncoderCopy = None,
     seed: Seed = 0,
@@ -40,9 +42,12 @@ def shares(
 ) -> None:
     """Count how often each reading of a noun occurs in a corpus, by source."""
     from polyseme.executor import Executor
+    from polyseme.readings.mentions.labelled import read_labelled
     from polyseme.readings.usage import shares as counting
 
     executor = Executor(jobs, scheduler)
+    if to_label and (labelled or figure):
+        raise PolysemeError("--to-label gives no shares to correct or draw. Run it on its own.")
     if to_label:
         emit(counting.to_label(nouns, index, to_label, seed=seed, executor=executor), format)
         return
@@ -59,7 +64,7 @@ def shares(
         fast=fast,
         encoder=encoder,
         sample=sample,
-        labelled=labelled,
+        labelled=labelled and read_labelled(labelled, encoding=encoding),
         seed=seed,
         executor=executor,
     )
@@ -68,4 +73,6 @@ def shares(
         shown.insert(1, "dot_type")
     emit(table, format, shown=shown)
     if figure:
-        save_chart(shares_chart(table), figure, overwrite=overwrite)
+        drawn = f"at most {sample:,} random mentions of each noun" if sample else "every mention"
+        title = f"{index.resolve().name}: {drawn}"
+        save_chart(shares_chart(table).properties(title=title), figure, overwrite=overwrite)

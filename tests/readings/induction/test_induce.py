@@ -198,3 +198,12 @@ def test_a_class_from_a_name_words_or_a_ranking(tmp_path):
     (tmp_path / "ranked.csv").write_text("word,score\nlamb,0.9\nduck,0.8\n")
     assert as_class(tmp_path / "ranked.csv").members == as_class("lamb, duck").members
     assert len(as_class("locorg").members) == 11 < len(as_class("locorg", all_members=True).members)
+
+
+def test_a_word_list_in_another_encoding_cannot_steer_the_terminal(cli, planted, tmp_path):
+    (tmp_path / "words.txt").write_text("lamb\nrôti\x1b[2J\n", "cp1252")
+    command = "induce", "words.txt", "--index", planted.path, "--paper", "-o", "tagger"
+    assert "--encoding" in cli(*command, cwd=tmp_path, status=1).stderr
+    said = cli(*command, "--encoding", "cp1252", cwd=tmp_path).stderr
+    assert "Not in the index as nouns: rôti" in said
+    assert "\x1b" not in said

@@ -12,6 +12,7 @@ from polyseme.errors import InputError, PolysemeError
 from polyseme.executor import Executor
 from polyseme.readings.usage.estimating import estimate
 from polyseme.readings.usage.shares import shares, to_label
+from polyseme.space.concordance import concordance
 
 COUNTED = np.array([True, True, True, False])
 
@@ -85,12 +86,45 @@ def test_nouns_that_cannot_be_counted(tmp_path, noun, cause):
         shares(noun, index_of(tmp_path, ["an idea/NOUN"]), fast=True)
 
 
-def test_a_mention_of_a_noun_with_two_dot_types_is_counted_once(tmp_path):
+def test_a_noun_is_read_under_each_of_its_dot_types(tmp_path):
     sentences = ["she folded the wet newspaper/NOUN", "the newspaper/NOUN fired its editor"]
-    table = shares("newspaper", index_of(tmp_path, sentences * 3), fast=True).to_polars()
-    whole = table.filter(source="all")
-    assert whole["dot_type"].n_unique() == 2
-    assert whole["count"].sum() == 6
+    index = index_of(tmp_path, sentences * 3)
+    table = shares("newspaper", index, fast=True)
+    dot_types = dict.fromkeys(table.column("dot_type"))
+    assert len(dot_types) == 2
+    assert table.rows == [
+        r for own in dot_types for r in shares("newspaper", index, own, fast=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "noun", "mentions"),
+    [("Turkey", "Turkey", 2), ("turkey", "turkey", 3), ("turkeys", "turkey", 3)],
+)
+def test_shares_count_the_mentions_that_a_concordance_shows(
+    tmp_path, caplog, typed, noun, mentions
+):
+    sentences = ["we flew to Turkey/PROPN"] * 2 + ["we roast the turkey/NOUN"] * 3
+    index = index_of(tmp_path, sentences)
+    with caplog.at_level("INFO"):
+        row = shares(typed, index, fast=True)[0]
+    assert (row["noun"], row["mentions"] + row["other"]) == (noun, mentions)
+    assert len(concordance(typed, index)) == len(to_label(typed, index)) == mentions
+    assert typed != "Turkey" or "also has turkey" in caplog.text
+
+
+def test_an_english_tagger_refuses_a_german_index(tmp_path):
+    index = index_of(tmp_path, ["wir bringen das Geld heute noch auf die bank/NOUN"] * 3)
+    with pytest.raises(PolysemeError, match="language 'de'"):
+        shares("bank", index, fast=True)
+
+
+def test_labels_are_read_in_the_encoding_given(cli, kitchen, tmp_path):
+    lines = [f"meat\t{row['text']} café" for row in to_label("chicken", kitchen, 30)]
+    (tmp_path / "labels.tsv").write_text("\n".join(lines), "cp1252")
+    command = "shares", "chicken", "--index", kitchen.path, "--fast", "--labelled", "labels.tsv"
+    assert "--encoding" in cli(*command, cwd=tmp_path, status=1).stderr
+    assert "recipes" in cli(*command, "--encoding", "cp1252", cwd=tmp_path).stdout
 
 
 def test_other_is_counted_apart():

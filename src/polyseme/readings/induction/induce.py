@@ -101,14 +101,16 @@ def induce(
     )
 
 
-def as_class(source: DotType | StrPath | Iterable[str], *, all_members: bool = False) -> DotType:
+def as_class(
+    source: DotType | StrPath | Iterable[str], *, all_members: bool = False, encoding: str = "utf-8"
+) -> DotType:
     """The name and members of a class. Text that names no type or file is nouns, with commas."""
     if isinstance(source, str) and not _is_stored(source):
         source = source.split(",")
     if not isinstance(source, DotType | str | PathLike):
         listed = DotType.of_words(as_words(source))
         return replace(listed, name=listed.members[0]) if len(listed.members) == 1 else listed
-    found = load_dot_type(source)
+    found = load_dot_type(source, encoding=encoding)
     members = found.members if all_members else found.paper_members or found.members
     return DotType.of_words(members, found.name)
 

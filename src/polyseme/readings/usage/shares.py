@@ -10,16 +10,16 @@ import numpy as np
 from polyseme.corpus.index import Index, Shard, as_index
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.executor import Executor
-from polyseme.lexicon.dot_types import OTHER, DotType
+from polyseme.lexicon.dot_types import OTHER, READINGS, DotType
 from polyseme.lexicon.lemmas import as_words
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.indexed import Sample, turns
-from polyseme.readings.mentions.labelled import Labelled, read_labelled
+from polyseme.readings.mentions.labelled import Item, Labelled, read_labelled
 from polyseme.readings.taggers.choosing import choose_tagger
 from polyseme.readings.taggers.interface import Sentence, Span, Tagger, tag_mentions
 from polyseme.readings.usage.estimating import Floats, Tally, Verdict, dot_types_in
 from polyseme.space.occurrences import indexed_nouns
-from polyseme.tables import Row, Table
+from polyseme.tables import Row, Table, some_of, tidy
 
 log = logging.getLogger(__name__)
 
@@ -57,26 +57,28 @@ def shares(
     ['animal', 'meat', 'underspecified']
     """
     tagger, index = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder), as_index(index)
+    tagger.require_language(index.language, index.path)
     labels = labelled if isinstance(labelled, Labelled | None) else read_labelled(labelled)
-    found = _mentions(nouns, index)
-    if unknown := [noun for noun in found.members if not tagger.dot_types_of(noun)]:
+    found, executor = _mentions(nouns, index), executor or Executor()
+    readers = {noun: tagger.readers_of(noun) for noun in found.members}
+    if unknown := [noun for noun, own in readers.items() if not own]:
         raise PolysemeError(
             f"{unknown[0]!r} is in no built-in dot type. Name the one that fits (--type), "
             "or give a tagger of your own (--tagger)."
         )
-    confusions = _confusions(labels, tagger, index.language) if labels else {}
+    everyone = dict.fromkeys(reader for own in readers.values() for reader in own)
+    errors = {reader: _confusions(labels, tagger, reader) if labels else {} for reader in everyone}
     order = np.random.default_rng(seed).permutation(len(found))
     drawn = found.take(np.sort(order[turns(found.member[order]) < (sample or len(found))]))
     rows: list[Row] = []
-    for noun, verdicts in _tagged(drawn, tagger, executor or Executor()).items():
-        for place, own in enumerate(dot_types_in(verdicts)):
-            known = confusions.get(own.name, np.zeros(0))
-            enough = known.sum() >= MIN_LABELLED
-            if labels and not enough and not place:
-                cause = f"{known.sum():.0f} labelled mentions of {own.name}; a correction needs"
-                raise InputError(labels.source, f"{cause} at least {MIN_LABELLED}")
-            tally = Tally(own, tagger.readings, known if enough else None, seed)
-            rows += ({"noun": noun} | row for row in _by_source(verdicts, tally))
+    for reader, confusions in errors.items():
+        wanted = np.array([reader in own for own in readers.values()])[drawn.member]
+        for noun, verdicts in _tagged(drawn.take(np.flatnonzero(wanted)), reader, executor).items():
+            for own in dot_types_in(verdicts):
+                tally = Tally(own, reader.readings, confusions.get(own.name), seed)
+                rows += ({"noun": noun} | row for row in _by_source(verdicts, tally))
+    if labels and (plain := {row["dot_type"] for row in rows if not row["corrected"]}):
+        log.warning(f"Too few labels to correct the shares of {', '.join(sorted(plain))}.")
     if labelled is None:
         log.info(
             "The intervals leave out the tagger's errors; a labelled sample corrects for them."
@@ -113,9 +115,13 @@ def _mentions(words: str | Sequence[str], index: Index) -> Sample:
     nouns, absent = [], []
     for word in as_words(words):
         try:
-            nouns.append(indexed_nouns(index, word)[0])
+            noun, *others = indexed_nouns(index, word)
         except PolysemeError as error:
             absent.append(str(error))
+        else:
+            nouns.append(noun)
+            if others:
+                log.info(f"Counting {noun}; the index also has {some_of(others)}.")
     if not nouns:
         raise PolysemeError("\n".join(absent) or "Name at least one noun.")
     for message in absent:
@@ -156,23 +162,34 @@ def _tag_shard(
     ]
 
 
-def _confusions(labelled: Labelled, tagger: Tagger, language: str) -> dict[str, Floats]:
-    """For each dot type, counts of its nouns' labelled mentions by label and verdict."""
-    tags = tag_mentions(tagger, labelled.mentions, language)
-    types_of: dict[str, dict[str, DotType]] = defaultdict(dict)
-    for tag in tags:
-        if tag.dot_type:
-            types_of[tag.lemma][tag.dot_type.name] = tag.dot_type
-    counts: dict[str, Floats] = defaultdict(lambda: np.zeros((len(tagger.readings),) * 2))
-    for item, tag in zip(labelled.items, tags, strict=True):
-        own = types_of[tag.lemma]
-        # A label such as "institution" is a reading of one dot type, and `other` to the rest.
-        named = [name for name in own if own[name].reading_named(item.label)] or list(own)
-        for name, dot_type in own.items():
-            label = labelled.reading(item, dot_type, tagger.readings) if name in named else OTHER
-            verdict = tag.reading if tag.dot_type and tag.dot_type.name == name else OTHER
-            counts[name][tagger.readings.index(label), tagger.readings.index(verdict)] += 1
-    return counts
+def _confusions(labelled: Labelled, tagger: Tagger, reader: Tagger) -> dict[str, Floats]:
+    """For each of a reader's dot types, its labelled mentions by label and verdict."""
+    items = [item for item in labelled.items if reader in _judges(item, tagger)]
+    tags = tag_mentions(reader, [item.mention for item in items])
+    counts: dict[str, Floats] = defaultdict(lambda: np.zeros((len(reader.readings),) * 2))
+    for item, tag in zip(items, tags, strict=True):
+        for own in _naming(item, reader.dot_types) or filter(None, [tag.dot_type]):
+            verdict = tag.reading if tag.dot_type and tag.dot_type.name == own.name else OTHER
+            cell = labelled.reading(item, own, reader.readings), verdict
+            counts[own.name][tuple(map(reader.readings.index, cell))] += 1
+    enough = {name: own for name, own in counts.items() if own.sum() >= MIN_LABELLED}
+    if not enough:
+        names = some_of(list(counts) or [own.name for own in reader.dot_types])
+        cause = f"{len(items)} labelled mentions of {names}; a correction needs {MIN_LABELLED}"
+        raise InputError(labelled.source, cause)
+    return enough
+
+
+def _judges(item: Item, tagger: Tagger) -> Sequence[Tagger]:
+    """A label such as "maker" says nothing of the noun's other dot types."""
+    readers = tagger.readers_of(item.lemma or item.mention.noun)
+    return [reader for reader in readers if _naming(item, reader.dot_types)] or readers
+
+
+def _naming(item: Item, dot_types: Sequence[DotType]) -> list[DotType]:
+    """The dot types that have the item's label as a name of their own."""
+    label = tidy(item.label).casefold()
+    return [own for own in dot_types if label in {own.literal, own.metonymic} - set(READINGS)]
 
 
 def _by_source(verdicts: list[Verdict], tally: Tally) -> Iterator[Row]:
