@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import altair as alt
 
-from polyseme.charts.style import PALETTE, inline, styled
+from polyseme.charts.style import colours, inline, styled
 from polyseme.lexicon.dot_types import LITERAL, METONYMIC, UNDERSPECIFIED
 from polyseme.tables import Row
 
@@ -48,7 +48,9 @@ def member_shares(tagger: "InducedTagger", *, width: int | str = 420) -> Any:
         order="place:Q",
         tooltip=["member:N", "sense:N", "mentions:Q", alt.Tooltip("share:Q", format=".0%")],
     )
-    return styled(chart.mark_bar().properties(width=width, height=alt.Step(16)))
+    clustered = sum(row["mentions"] for row in rows)
+    title = f"{clustered:,} mentions of {tagger.dot_type.name}"
+    return styled(chart.mark_bar().properties(width=width, height=alt.Step(16), title=title))
 
 
 def reading_bars(rows: Sequence[Row]) -> Any:
@@ -126,7 +128,7 @@ def _splits(clusters: list[Row], flows: list[Row]) -> Any:
 
 def _sense_colour(tagger: "InducedTagger") -> Any:
     return alt.Color("sense:N", title="Sense").scale(
-        domain=list(tagger.readings), range=list(PALETTE)
+        domain=list(tagger.readings), range=colours(len(tagger.readings))
     )
 
 

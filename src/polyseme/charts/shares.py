@@ -5,7 +5,7 @@ from typing import Any
 
 import altair as alt
 
-from polyseme.charts.style import PALETTE, inline, styled
+from polyseme.charts.style import colours, inline, styled
 from polyseme.errors import PolysemeError
 from polyseme.tables import Row
 
@@ -15,22 +15,23 @@ def shares_chart(table: Iterable[Row], *, width: int = 260) -> Any:
 
     A source of one document has no interval, and its points are pale.
     """
-    rows = [_point(row) for row in table if row["share"] is not None]
+    known = [row for row in table if row["share"] is not None]
+    sizes = {(row["noun"], row["dot_type"]): row for row in known if row["source"] == "all"}
+    rows = [_point(row, sizes.get((row["noun"], row["dot_type"]))) for row in known]
     if not rows:
         raise PolysemeError("There are no shares to draw.")
     sources, names, panels = (
         list(dict.fromkeys(row[key] for row in rows)) for key in ("source", "name", "panel")
     )
-    # The two main readings keep their colours from one dot type to the next.
+    # The two main readings keep their shapes from one dot type to the next.
     readings = list(dict.fromkeys(row["reading"] for row in rows))
     place = {row["name"]: readings.index(row["reading"]) for row in rows}
-    colours = [PALETTE[place[name] % len(PALETTE)] for name in names]
     shapes = [_SHAPES[place[name] % len(_SHAPES)] for name in names]
     bands = alt.Axis(grid=True, tickBand="extent", ticks=False, labelPadding=8)
     base = alt.Chart().encode(
         y=alt.Y("source:N", title=None, sort=sources[:1] + sorted(sources[1:]), axis=bands),
         yOffset=alt.YOffset("reading:N", sort=readings),
-        color=alt.Color("name:N", title=None, scale=alt.Scale(domain=names, range=colours)),
+        color=alt.Color("name:N", title=None).scale(domain=names, range=colours(len(names))),
     )
     axis = alt.Axis(format="%", tickCount=5, title="Share of mentions, with 95% interval")
     scale = alt.Scale(domain=[0, 1])
@@ -52,6 +53,7 @@ def shares_chart(table: Iterable[Row], *, width: int = 260) -> Any:
 _SHAPES = ("circle", "square", "diamond", "triangle-up", "cross")
 
 
-def _point(row: Row) -> Row:
+def _point(row: Row, whole: Row | None) -> Row:
     kept = {key: row[key] for key in ("source", "reading", "share", "low", "high", "mentions")}
-    return kept | {"name": row["reading_name"], "panel": f"{row['noun']} ({row['dot_type']})"}
+    size = f", {whole['mentions']:,} mentions" if whole else ""
+    return kept | {"name": row["reading_name"], "panel": f"{row['noun']} ({row['dot_type']}){size}"}

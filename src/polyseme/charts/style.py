@@ -1,5 +1,6 @@
 """The look that all charts share, and how they are saved."""
 
+import colorsys
 import re
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from polyseme.storage import check_output, replacing
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#777777")
 INK = "#2b3138"
-_TEXT = {"labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": "normal"}
+_TEXT = {"labelLimit": 0, "labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": "normal"}
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -50,6 +51,12 @@ def styled(chart: Any) -> Any:
         range={"category": list(PALETTE)},
         view={"stroke": None},
     )
+
+
+def colours(count: int) -> list[str]:
+    """The palette and then, if that is too few, hues that are far from the one before."""
+    more = (colorsys.hls_to_rgb(n * 0.382, 0.3 + n % 3 / 7, 0.6) for n in range(count))
+    return [*PALETTE, *("#" + bytes(int(255 * v) for v in rgb).hex() for rgb in more)][:count]
 
 
 def inline(rows: Any) -> Any:

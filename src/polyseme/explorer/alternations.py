@@ -39,12 +39,13 @@ def alternation(name: str) -> Any:
         pair = model.senses.alternation(name[:200])
     except PolysemeError as error:
         abort(404, str(error))
+    scorer = one_of("scorer", get_args(ScorerName), "learned")
     ranked = rank(
         pair,
         model=model,
-        scorer=one_of("scorer", get_args(ScorerName), "learned"),
+        scorer=scorer,
         show=one_of("show", get_args(Listing), "all"),
-        only=bool(number("only")),
+        only=bool(number("only")) and scorer == "learned",
         min_frequency=number("min_frequency"),
     )
     if wants_csv():
@@ -54,7 +55,9 @@ def alternation(name: str) -> Any:
         pair, page.rows, model=model, size=500, link=lambda noun: url_for("nouns.noun", word=noun)
     )
     facts = next((row for row in workspace().alternations if row["alternation"] == str(pair)), None)
-    return render_template("alternation.html", pair=pair, facts=facts, page=page, chart=spec(chart))
+    listed = len(rank(pair, model=model, show="listed"))
+    shown = {"pair": pair, "facts": facts, "listed": listed, "scorer": scorer}
+    return render_template("alternation.html", page=page, chart=spec(chart), **shown)
 
 
 @lru_cache(maxsize=1)

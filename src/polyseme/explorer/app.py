@@ -10,13 +10,14 @@ import vl_convert
 from flask import Flask, Response, abort, render_template, url_for
 from werkzeug.exceptions import HTTPException
 
-from polyseme.charts.style import PALETTE
+from polyseme.charts.style import colours
 from polyseme.errors import PolysemeError
-from polyseme.explorer import alternations, audit, nouns, readings
-from polyseme.explorer.guards import protect
+from polyseme.explorer import alternations, audit, nouns, readings, usage
+from polyseme.explorer.guards import is_local, protect
 from polyseme.explorer.pages import amended, status_of, wants_json
 from polyseme.explorer.workspace import Workspace
 from polyseme.lexicon.dot_types import list_dot_types
+from polyseme.readings.induction.induce import MAX_K
 
 _TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
@@ -25,7 +26,7 @@ def create_app(workspace: Workspace, hosts: Sequence[str] = ()) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.extensions["workspace"] = workspace
     protect(app, hosts)
-    for module in (alternations, nouns, audit, readings):
+    for module in (alternations, nouns, usage, audit, readings):
         app.register_blueprint(module.views)
     app.add_url_rule("/assets/<name>", "asset", _asset)
     for error in (HTTPException, PolysemeError, OSError):
@@ -36,6 +37,7 @@ def create_app(workspace: Workspace, hosts: Sequence[str] = ()) -> Flask:
         names=workspace.model.senses.names,
         dot_types={r["dot_type"]: f"{r['literal']} / {r['metonymic']}" for r in list_dot_types()},
         amended=amended,
+        is_local=is_local,
         asset=lambda name: url_for("asset", name=name, v=_version()),
     )
     app.jinja_env.filters.update(
@@ -57,8 +59,8 @@ def warm_up(app: Flask, workspace: Workspace) -> None:
 def _assets() -> dict[str, bytes]:
     """All that is served besides pages. No request ever names a file."""
     assets = {file.name: file.read_bytes() for file in (files(__package__) / "static").iterdir()}
-    colours = "".join(f".c{n}{{--colour:{colour}}}" for n, colour in enumerate(PALETTE))
-    assets["explorer.css"] += colours.encode()
+    rules = "".join(f".c{n}{{--colour:{colour}}}" for n, colour in enumerate(colours(MAX_K)))
+    assets["explorer.css"] += rules.encode()
     vega = vl_convert.javascript_bundle()  # type: ignore[call-arg]  # its stub lacks the default
     return assets | {"vega.js": vega.encode()}
 

@@ -30,6 +30,11 @@ def protect(app: Flask, hosts: Sequence[str]) -> None:
     app.after_request(_add_headers)
 
 
+def is_local() -> bool:
+    """Whether the visitor reached the explorer by a name for their own machine."""
+    return _name(request.host) in _LOOPBACK
+
+
 def _name(host: str) -> str:
     return re.sub(r":\d+$", "", host).lower()
 

@@ -12,7 +12,7 @@ from polyseme.explorer.guards import MAX_TEXT_CHARACTERS
 from polyseme.explorer.pages import download, one_of, spec, status_of, wants_csv, workspace
 from polyseme.lexicon.dot_types import built_in_names
 from polyseme.readings.taggers.interface import Tagger
-from polyseme.readings.tagging import tag
+from polyseme.readings.tagging import flattened, tag
 from polyseme.tables import Row, Table
 
 views = Blueprint("readings", __name__)
@@ -45,7 +45,8 @@ def text() -> Any:
         problem = getattr(error, "description", error)
         return render_template("text.html", problem=problem, **form), status_of(error)
     if wants_csv():
-        return download(mentions, "readings")
+        rows = [flattened(row) for row in mentions]
+        return download(Table(rows[0] if rows else mentions.columns, rows), "readings")
     return render_template(
         "text.html",
         mentions=mentions,

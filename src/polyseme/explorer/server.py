@@ -10,6 +10,7 @@ from polyseme.alternations.model import Model
 from polyseme.corpus.index import Index
 from polyseme.errors import PolysemeError, StrPath, require
 from polyseme.explorer.workspace import Workspace
+from polyseme.lexicon.lemmas import as_words
 
 log = logging.getLogger(__name__)
 
@@ -21,13 +22,13 @@ def serve(
     *,
     model: Model | StrPath | None = None,
     index: Index | StrPath | None = None,
-    taggers: Sequence[StrPath] = (),
+    taggers: StrPath | Sequence[StrPath] = (),
     decisions: StrPath = "decisions.jsonl",
     fast: bool = False,
     encoder: str | None = None,
     port: int = 8765,
     host: str = "127.0.0.1",
-    allowed_hosts: Sequence[str] = (),
+    allowed_hosts: str | Sequence[str] = (),
     browser: bool = False,
 ) -> None:
     """Serve the explorer until interrupted, by default on the bundled model and to this machine.
@@ -43,7 +44,7 @@ def serve(
 
     workspace = Workspace.open(model, index, taggers, decisions, fast=fast, encoder=encoder)
     name = "127.0.0.1" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
-    app = create_app(workspace, [name, *allowed_hosts])
+    app = create_app(workspace, [name, *as_words(allowed_hosts)])
     with _listen(host, port) as listener:
         server = waitress.create_server(
             app, sockets=[listener], threads=THREADS, max_request_body_size=MAX_REQUEST_BYTES

@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from importlib.util import find_spec
+from os import PathLike
 from pathlib import Path
 
 from polyseme.alternations.audit.decisions import Decisions
 from polyseme.alternations.audit.gaps import find_gaps
-from polyseme.alternations.model import Model
+from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.regularity import list_alternations
 from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath
@@ -19,7 +20,7 @@ from polyseme.readings.taggers.choosing import choose_tagger
 from polyseme.readings.taggers.interface import Tagger
 from polyseme.readings.taggers.loading import load_tagger
 from polyseme.storage import read_manifest
-from polyseme.tables import Table
+from polyseme.tables import Table, as_path
 
 FAST, NEURAL = "fast", "neural"
 # Fewer than the server has threads, so that some are always free for other pages.
@@ -64,7 +65,7 @@ class Workspace:
         cls,
         model: Model | StrPath | None,
         index: Index | StrPath | None,
-        taggers: Sequence[StrPath],
+        taggers: StrPath | Sequence[StrPath],
         decisions: StrPath,
         *,
         fast: bool = False,
@@ -73,15 +74,18 @@ class Workspace:
         choices, induced = {FAST: Choice(FAST)}, {}
         if not fast and find_spec("torch") and find_spec("transformers"):
             choices[NEURAL] = Choice(NEURAL, encoder=encoder)
-        for folder in taggers:
-            key = Path(folder).resolve().name
+        for folder in [taggers] if isinstance(taggers, str | PathLike) else taggers:
+            key = as_path(folder).resolve().name
             while key in choices or key == NEURAL:
                 key += "+"
             if read_manifest(folder, "tagger").get("method") == "induced":
                 induced[key] = InducedTagger.load(folder)
-            choices[key] = Choice(key, induced.get(key) or load_tagger(folder))
+            own = induced.get(key) or load_tagger(folder)
+            choices[key] = Choice(key, own, encoder if own.encoder else None)
+        if encoder and not any(choice.encoder for choice in choices.values()):
+            raise PolysemeError("None of these taggers uses an encoder, so --encoder has no use.")
         return cls(
-            model if isinstance(model, Model) else Model.open(model),
+            as_model(model),
             None if index is None else as_index(index),
             choices,
             induced,

@@ -1,5 +1,8 @@
 // Draws the library's Vega-Lite charts, and makes their marks reachable by keyboard.
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+// `ast` interprets Vega's expressions, since the page's policy forbids compiling them.
+const OPTIONS = { ast: true, actions: false, defaultStyle: false, renderer: "svg", tooltip: false };
+const specOf = (figure) => JSON.parse(figure.querySelector("script").textContent);
 const tip = Object.assign(document.createElement("dl"), { className: "tip", hidden: true });
 document.body.append(tip);
 
@@ -67,7 +70,8 @@ function thinLabels(plot) {
 
 async function draw(figure) {
   const plot = figure.querySelector(".plot");
-  const spec = JSON.parse(figure.querySelector("script").textContent);
+  const spec = specOf(figure);
+  spec.config.axis.labelLimit = spec.config.legend.labelLimit = 160;
   const fits = !figure.classList.contains("fixed");
   if (fits && spec.facet) {
     spec.spec.width = Math.min(spec.spec.width, plot.clientWidth - 195);
@@ -79,9 +83,8 @@ async function draw(figure) {
   }
   spec.config.legend.columns = Math.floor(plot.clientWidth / (spec.facet ? 130 : 100));
   figure.view?.finalize();
-  // `ast` interprets Vega's expressions, since the page's policy forbids compiling them.
   const { view } = await vegaEmbed(plot, spec, {
-    ast: true, actions: false, defaultStyle: false, renderer: "svg",
+    ...OPTIONS,
     tooltip: (_, event, item, fields) => showTip(fields, event?.clientX, event?.clientY),
   });
   figure.view = view;
@@ -90,11 +93,17 @@ async function draw(figure) {
   figure.dataset.drawn = plot.clientWidth;
 }
 
+// Drawn again at full size, with a title that says what the page around it did.
 async function save(figure, type) {
+  const { name, title, sample } = figure.dataset;
+  const spec = specOf(figure);
+  if (title) spec.title = { text: title, subtitle: sample, anchor: "start" };
+  const { view } = await vegaEmbed(document.createElement("div"), spec, OPTIONS);
   const link = document.createElement("a");
-  link.href = await figure.view.toImageURL(type, type === "png" ? 3 : 1);
-  link.download = `${figure.dataset.name}.${type}`;
+  link.href = await view.toImageURL(type, type === "png" ? 3 : 1);
+  link.download = `${name}.${type}`;
   link.click();
+  view.finalize();
 }
 
 for (const figure of document.querySelectorAll("figure.chart")) {

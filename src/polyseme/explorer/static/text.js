@@ -12,7 +12,5 @@ area.addEventListener("input", () => {
 area.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
 });
-form.addEventListener("submit", ({ submitter }) => {
-  output.value = submitter?.value === "csv" ? "" : "Reading…";
-});
+form.addEventListener("submit", () => { output.value = "Reading…"; });
 window.addEventListener("pageshow", () => { output.value = ""; });

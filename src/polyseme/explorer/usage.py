@@ -1,0 +1,143 @@
+"""A noun in the corpus: its concordance, and its shares by source."""
+
+import random
+from collections import defaultdict
+from contextlib import nullcontext, suppress
+from functools import lru_cache
+from typing import Any
+
+from flask import Blueprint, render_template, request
+
+from polyseme.charts.shares import shares_chart
+from polyseme.corpus.index import Index
+from polyseme.errors import PolysemeError
+from polyseme.explorer.pages import Page, download, number, one_of, spec, wants_csv, workspace
+from polyseme.explorer.workspace import Choice
+from polyseme.lexicon.dot_types import OTHER, built_in_names
+from polyseme.readings.mentions import MAX_NOUN_CHARACTERS
+from polyseme.readings.taggers.interface import Tagger
+from polyseme.readings.usage.shares import ALL, shares
+from polyseme.readings.usage.tagged_lines import TaggedConcordance, tag_concordance
+from polyseme.space.concordance import concordance, count_lines, illustrate
+from polyseme.space.occurrences import indexed_nouns
+from polyseme.tables import Row, Table
+
+views = Blueprint("usage", __name__)
+
+SAMPLE = 200
+# Shares by source need more mentions, which only a fast tagger reads while the user waits.
+FAST_SHARES_SAMPLE, SLOW_SHARES_SAMPLE = 10_000, 1000
+_LINES_A_PAGE = 20
+_ENOUGH_TO_DRAW = 10
+
+
+@views.get("/shares/<path:word>")
+def by_source(word: str) -> Any:
+    index = _index()
+    noun = indexed_nouns(index, word[:MAX_NOUN_CHARACTERS])[0]
+    choice, tagger = _chosen(noun)
+    if not tagger.readers_of(noun):
+        raise PolysemeError(f"{noun!r} is in no dot type. Choose one on the noun's page.")
+    sample = FAST_SHARES_SAMPLE if tagger.fast else SLOW_SHARES_SAMPLE
+    with workspace().slow_job():
+        table = shares(noun, index, tagger=tagger, sample=sample, seed=number("seed"))
+    if wants_csv():
+        return download(table, f"{noun} shares")
+    drawn = [row for row in table if row["mentions"] >= _ENOUGH_TO_DRAW or row["source"] == ALL]
+    charts = {
+        name: spec(shares_chart(rows, width=380))
+        for name, rows in _by_dot_type(drawn).items()
+        if rows[0]["mentions"]
+    }
+    return render_template(
+        "shares.html",
+        word=noun,
+        tables=_by_dot_type(table.rows),
+        chart=charts,
+        choice=choice,
+        total=count_lines(noun, index),
+        sample=sample,
+        enough=_ENOUGH_TO_DRAW,
+    )
+
+
+def concordance_of(word: str) -> dict[str, Any]:
+    """What a noun's page shows of the corpus. A `problem` leaves the rest of the page standing."""
+    index, seed, context = _index(), number("seed"), request.args.get("context") or None
+    try:
+        noun = indexed_nouns(index, word)[0]
+    except PolysemeError as error:
+        return {"problem": str(error)}
+    choice, tagger = _chosen(noun)
+    shown = {"choice": choice, "tagger": tagger, "seed": seed}
+    try:
+        lines, tagged = _sample(index, noun, context, seed, tagger)
+    except PolysemeError as error:
+        return shown | {"problem": str(error)}
+    # Each line as each reader has it. In corpus order, the first page would show one source.
+    versions = list(zip(*(own.lines for own in tagged) if tagged else [lines], strict=True))
+    random.Random(seed).shuffle(versions)
+    kept = [own for own in (_passing(own) if tagged else own for own in versions) if own]
+    return shown | {
+        "shares": _by_dot_type([row for own in tagged for row in own.shares]),
+        "table": Table((tagged[0].lines if tagged else lines).types, (r for v in kept for r in v)),
+        "total": count_lines(noun, index, context=context),
+        "sampled": len(lines),
+        "page": Page.of(kept, _LINES_A_PAGE),
+    }
+
+
+@views.app_template_global()
+def has_context(word: str, context: str) -> bool:
+    """Whether a link to the sentences with this context would find any."""
+    index = workspace().index
+    return index is not None and _has_context(index, word, context)
+
+
+@lru_cache(maxsize=4096)
+def _has_context(index: Index, word: str, context: str) -> bool:
+    with suppress(PolysemeError):
+        return bool(illustrate(index, indexed_nouns(index, word)[0], [context], 1))
+    return False
+
+
+def _index() -> Index:
+    if index := workspace().index:
+        return index
+    raise PolysemeError("Shares need a corpus: start the explorer with --index.")
+
+
+def _chosen(noun: str) -> tuple[Choice, Tagger]:
+    """The entry of the menu that the address asks for, and its tagger."""
+    choices, default = workspace().choices, workspace().choice_for_noun(noun)
+    choice = choices[one_of("tagger", choices, default.key)]
+    return choice, choice.tagger(None if choice.own else one_of("type", built_in_names()))
+
+
+@lru_cache(maxsize=64)
+def _sample(
+    index: Index, noun: str, context: str | None, seed: int, tagger: Tagger
+) -> tuple[Table, list[TaggedConcordance]]:
+    """Kept so that paging and filtering never run a tagger again."""
+    lines = concordance(noun, index, context=context, limit=SAMPLE, seed=seed)
+    readers = tagger.readers_of(noun) if tagger.knows(index.language) else ()
+    with nullcontext() if tagger.fast else workspace().slow_job():
+        return lines, [tag_concordance(lines, own, seed=seed, noun=noun) for own in readers]
+
+
+def _passing(versions: tuple[Row, ...]) -> list[Row]:
+    """A line's versions if one has the reading asked for: that first, and any `other` last."""
+    reading, dot_type = request.args.get("reading"), request.args.get("of")
+
+    def asked(row: Row) -> bool:
+        return row["reading"] == reading and dot_type in (None, "", row["dot_type"])
+
+    ranked = sorted(versions, key=lambda row: (not asked(row), row["reading"] == OTHER))
+    return ranked if not reading or asked(ranked[0]) else []
+
+
+def _by_dot_type(rows: list[Row]) -> dict[str, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row["dot_type"]].append(row)
+    return dict(groups)
