@@ -95,7 +95,15 @@ class Batcher:
             candidates[row, : len(right)], rights[row, : len(right)] = own.synsets, right
             if targets[number][0].document:
                 features[row, : len(right)] = own.features()
-        return readings, classes, weights, np.array(list(choices), int), candidates, features, rights
+        return (
+            readings,
+            classes,
+            weights,
+            np.array(list(choices), int),
+            candidates,
+            features,
+            rights,
+        )
 
     def candidates(self, example: Example, target: Target) -> Candidates:
         """With the counts that the entries would have without this example's document."""

@@ -45,7 +45,9 @@ def export(network: Network, folder: Path) -> None:
         shutil.copy(WORK / "tokenizer.json", draft)
         _write(draft, "lemmas", entries.lemmas)
         _write(draft, "irregular", map("\t".join, entries.irregular.items()))
-        _write(draft, "synsets", (f"{n}\t{wordnet.synsets()[n].gloss}" for n in schema.synset_rows()))
+        _write(
+            draft, "synsets", (f"{n}\t{wordnet.synsets()[n].gloss}" for n in schema.synset_rows())
+        )
 
 
 def amend(source: Path, folder: Path, manifest: Mapping, arrays: Mapping[str, np.ndarray]) -> None:

@@ -65,9 +65,14 @@ def fit() -> None:
             if (last := step + 1 == len(steps)) or (step + 1) % _SAVE_EVERY == 0:
                 states = [part.state_dict() for part in parts]
                 with replacing(CHECKPOINT) as draft:
-                    torch.save({"done": (number + 1, 0) if last else (number, step + 1), "states": states}, draft)
+                    torch.save(
+                        {"done": (number + 1, 0) if last else (number, step + 1), "states": states},
+                        draft,
+                    )
                 rounded = {name: round(value) for name, value in losses.items()}
-                log.info(f"{time.strftime('%X')} pass {number}, {step + 1} of {len(steps)}: {rounded}")
+                log.info(
+                    f"{time.strftime('%X')} pass {number}, {step + 1} of {len(steps)}: {rounded}"
+                )
                 losses.clear()
         torch.save(network.state_dict(), WORK / f"pass-{number}.pt")
 

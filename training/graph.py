@@ -47,7 +47,9 @@ class _Builder:
         return self.add("SkipLayerNormalization", value, skipped, scale, shift, epsilon=_EPSILON)
 
     def layer(self, value: str, name: str) -> str:
-        views = (self.linear(value, f"{name}.attention.self.{v}") for v in ("query", "key", "value"))
+        views = (
+            self.linear(value, f"{name}.attention.self.{v}") for v in ("query", "key", "value")
+        )
         attended = self.add("MultiHeadAttention", *views, num_heads=HEADS)
         attended = self.linear(attended, f"{name}.attention.output.dense")
         value = self.normalised(attended, value, f"{name}.attention.output.LayerNorm")

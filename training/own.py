@@ -18,8 +18,12 @@ _LANGUAGES = {source: language for language, source in corpus.NOVELS.items()}
 def labelled(kind: str) -> Iterator[Example]:
     """Each labelled sentence, with its other nouns as the parser found them."""
     files = sorted((LABELS / kind).glob("*.tsv"))
-    tables = [pl.read_csv(file, separator="\t", schema_overrides={"label": pl.String}) for file in files]
-    for (source,), labels in pl.concat(tables).group_by("source", maintain_order=True) if tables else ():
+    tables = [
+        pl.read_csv(file, separator="\t", schema_overrides={"label": pl.String}) for file in files
+    ]
+    for (source,), labels in (
+        pl.concat(tables).group_by("source", maintain_order=True) if tables else ()
+    ):
         numbers = labels["sentence"].unique().to_list()
         marks: dict[int, dict[tuple[int, int], dict]] = defaultdict(dict)
         parsed = [] if source in _LANGUAGES else [corpus.mentions(corpus.tokens(source, numbers))]
@@ -60,7 +64,9 @@ def _read_label(target: Target, label: str) -> None:
 
 def _read_senses(target: Target, label: str) -> None:
     listed = wordnet.senses()[target.lemma]
-    target.synsets = tuple(listed[n - 1] for n in map(int, label.split("/")) if 0 < n <= len(listed))
+    target.synsets = tuple(
+        listed[n - 1] for n in map(int, label.split("/")) if 0 < n <= len(listed)
+    )
 
 
 def written() -> Iterator[Example]:

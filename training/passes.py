@@ -2,11 +2,12 @@
 
 import random
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 
-from training import own, public, wordnet
+from training import corpus, own, public, wordnet
 from training.examples import Example, Target, outside_gold
 
 TESTED_ONE_IN = 10  # of a treebank's sentences
@@ -78,4 +79,63 @@ def first() -> list[Example]:
     return _recased(source("semcor") + source("examples") + glosses + masc + treebanks)
 
 
-PASSES = (first,)
+def _balanced_senses(seed: int, most: int) -> list[Example]:
+    """As many lines of each sense, for nouns that were found in several. They carry no prior."""
+    lines = defaultdict(lambda: defaultdict(list))
+    for example in source("senses"):
+        for target in example.targets:
+            if target.synsets:
+                lines[target.lemma][target.synsets[0]].append((example, target))
+    luck = random.Random(seed)
+    return [
+        replace(example.around(target, 42), document="")
+        for senses in lines.values()
+        if len(senses) > 1
+        for own in senses.values()
+        for example, target in luck.sample(own, min(most, len(own)))
+    ]
+
+
+def _without_unseen(example: Example) -> Example:
+    targets = [
+        replace(target, reading="")
+        if is_unseen(example.text[target.start : target.end])
+        else target
+        for target in example.targets
+    ]
+    return replace(example, targets=targets)
+
+
+def _is_plain(example: Example) -> bool:
+    """Whether its readings are all of the commonest kinds."""
+    return all(
+        target.reading in ("", "-") or target.reading[-1] == "1" for target in example.targets
+    )
+
+
+def _novels() -> list[Example]:
+    return [example for name in corpus.NOVELS.values() for example in source(name)]
+
+
+def second() -> list[Example]:
+    """Our own labels."""
+    readings = map(
+        _without_unseen, source("strata") + source("running") + source("written") + _novels()
+    )
+    useful = [e for e in readings if any(target.reading for target in e.targets)]
+    return _recased(useful + _balanced_senses(0, 2) + source("rare"))
+
+
+def third() -> list[Example]:
+    """All kinds together, with less of what is easy."""
+    plain, harder = ([e for e in source("strata") if _is_plain(e) == own] for own in (True, False))
+    unseen = [e for e in plain if _without_unseen(e) != e]
+    readings = _sample(harder, 7500) + _sample(plain, 1200) + _sample(unseen, 800)
+    readings += source("active") + source("running") + source("written")
+    senses = _sample(source("semcor"), 9500) + _sample(_balanced_senses(1, 2), 9000)
+    senses += _sample(source("rare"), 3000) + _sample(source("examples"), 2000)
+    foreign = _sample(_novels(), 1200) + _sample(source("de"), 300) + _sample(source("es"), 200)
+    return _recased(readings + senses + foreign)
+
+
+PASSES = (first, second, third)

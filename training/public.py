@@ -77,7 +77,9 @@ def masc() -> Iterator[Example]:
             example.text += " " * (word.attrib["break_level"] != "NO_BREAK" and example.text != "")
             start = len(example.text)
             example.text += word.attrib["text"]
-            example.targets += _target(start, len(example.text), keys.get(word.get("sense", ""), ()))
+            example.targets += _target(
+                start, len(example.text), keys.get(word.get("sense", ""), ())
+            )
 
 
 def tagged_glosses() -> Iterator[Example]:
@@ -109,13 +111,23 @@ def treebank(language: str, name: str) -> Iterator[Example]:
     with gzip.open(SHARED / "treebanks" / f"{name}.conllu.gz", "rt", encoding="utf-8") as file:
         for sentence in conllu.parse_incr(file):
             text, nouns, done = sentence.metadata["text"], [], 0
-            fused = {n for t in sentence if isinstance(t["id"], tuple) and t["id"][1] == "-" for n in range(t["id"][0], t["id"][2] + 1)}
+            fused = {
+                n
+                for t in sentence
+                if isinstance(t["id"], tuple) and t["id"][1] == "-"
+                for n in range(t["id"][0], t["id"][2] + 1)
+            }
             for token in sentence:
                 start = -1 if token["id"] in fused else text.find(token["form"], done)
                 if start < 0 or token["form"] == "_":
                     continue
                 done = start + len(token["form"])
-                if token["upos"] == "PROPN" and token["deprel"].startswith("flat") and nouns and start - nouns[-1][1] < 2:
+                if (
+                    token["upos"] == "PROPN"
+                    and token["deprel"].startswith("flat")
+                    and nouns
+                    and start - nouns[-1][1] < 2
+                ):
                     nouns[-1] = (nouns[-1][0], done, NAME)
                 elif token["upos"] in ("NOUN", "PROPN"):
                     nouns.append((start, done, NOUN if token["upos"] == "NOUN" else NAME))

@@ -66,7 +66,9 @@ def entries(semcor: Iterable[Example], modern: Iterable[Example]) -> Entries:
     rows = {}
     for lemma, names in wordnet.senses().items():
         synsets = {name: wordnet.synsets()[name] for name in names}
-        people = [name for name, own in synsets.items() if own.instance and own.supersense == "person"]
+        people = [
+            name for name, own in synsets.items() if own.instance and own.supersense == "person"
+        ]
         for name, own in synsets.items():
             if name not in people or len(people) < _NAMESAKES:
                 spelled = max(word for word in own.lemmas if word.lower() == lemma)

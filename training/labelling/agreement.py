@@ -30,7 +30,9 @@ def main() -> None:
     for (name, item), line in zip(items, ANSWERS.read_text().splitlines(), strict=True):
         reading = READINGS[_READING_OF_GRADE.get(line[-1], 3)]
         for key in (name, "all"):
-            agreed[key].append((reading == item.label, reading == item.expert, item.label == item.expert))
+            agreed[key].append(
+                (reading == item.label, reading == item.expert, item.label == item.expert)
+            )
     print("dot type", "with the crowd", "with the expert", "crowd with expert", sep="\t")
     for name, rows in agreed.items():
         print(name, *(f"{sum(own) / len(own):.3f}" for own in zip(*rows, strict=True)), sep="\t")

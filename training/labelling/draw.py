@@ -4,8 +4,8 @@ import random
 import sys
 import tomllib
 from collections import Counter
-from itertools import compress
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,13 @@ import polars as pl
 
 from polyseme.lexicon.dot_types import load_dot_type
 from training import corpus, passes, wordnet
-from training.labelling.sheets import POSITION, glosses, write_items, write_sense_sheets, write_sheets
+from training.labelling.sheets import (
+    POSITION,
+    glosses,
+    write_items,
+    write_sense_sheets,
+    write_sheets,
+)
 from training.paths import WORK
 
 # Wikipedia is most of the corpus, and would otherwise be most of every sheet.

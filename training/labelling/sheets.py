@@ -66,15 +66,27 @@ def write_sheets(kind: str, marks: pl.DataFrame, size: int) -> None:
 def write_sense_sheets(marks: pl.DataFrame) -> None:
     """Each lemma with its numbered glosses, and then its lines."""
     sheets: list[list[Item]] = [[]]
-    for (lemma,), own in with_texts(marks).sort("rank", "turn").group_by("lemma", maintain_order=True):
+    for (lemma,), own in (
+        with_texts(marks).sort("rank", "turn").group_by("lemma", maintain_order=True)
+    ):
         lines = [str(lemma).upper(), *glosses(str(lemma))]
-        for letter, (text, start, end) in zip("abcdefghijklmnopqrst", own["text", "start", "end"].iter_rows(), strict=False):
-            left = text[:start] if start < _REACH else text[start - _REACH : start].partition(" ")[2]
-            right = text[end:] if len(text) < end + _REACH else text[end : end + _REACH].rpartition(" ")[0]
+        for letter, (text, start, end) in zip(
+            "abcdefghijklmnopqrst", own["text", "start", "end"].iter_rows(), strict=False
+        ):
+            left = (
+                text[:start] if start < _REACH else text[start - _REACH : start].partition(" ")[2]
+            )
+            right = (
+                text[end:]
+                if len(text) < end + _REACH
+                else text[end : end + _REACH].rpartition(" ")[0]
+            )
             lines.append(f" {letter}) {left}[{text[start:end]}]{right}")
         if sum(len(text) for text, _ in sheets[-1]) > _SENSE_SHEET_CHARACTERS:
             sheets.append([])
-        sheets[-1].append(("\n".join(lines), [list(r) for r in own[*POSITION, "lemma"].iter_rows()]))
+        sheets[-1].append(
+            ("\n".join(lines), [list(r) for r in own[*POSITION, "lemma"].iter_rows()])
+        )
     for number, items in enumerate(sheets):
         write_items(f"senses-{number:02}", items)
 

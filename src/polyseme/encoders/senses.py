@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from polyseme.encoders.entries import Candidates, Entries
 from polyseme.encoders.sentences import Encoded, Floats, SentenceEncoder
 from polyseme.encoders.words import NAME, NEITHER, NOUN, Offsets, find_words, join_mentions
+from polyseme.lexicon.meta_senses import Sense
 from polyseme.storage import BUNDLED, read_manifest
 
 FOLDER = BUNDLED / "encoder"
@@ -32,21 +33,6 @@ class Heads(NamedTuple):
     @property
     def is_name(self) -> bool:
         return bool(self.roles[NAME:].sum() > self.roles[NOUN])
-
-
-class Sense(NamedTuple):
-    """`meta_sense` is a code such as `fod`, and `supersense` a name such as `food`.
-
-    `probability` is that of the meta sense. `unaided_supersense` is the one that is given with the
-    wordnet withheld.
-    """
-
-    meta_sense: str
-    probability: float
-    supersense: str
-    synset: str | None = None
-    gloss: str | None = None
-    unaided_supersense: str | None = None
 
 
 class SenseEncoder:
@@ -80,7 +66,9 @@ class SenseEncoder:
         weights = self.arrays["weights"][: self._cuts[0]]
         scores = np.einsum("wd,rd->wr", encoded.means(words), weights)
         chances = softmax(scores + self.arrays["bias"][: self._cuts[0]])
-        roles = np.where(chances[:, NEITHER] > 0.5, NEITHER, chances[:, NOUN:].argmax(axis=1) + NOUN)
+        roles = np.where(
+            chances[:, NEITHER] > 0.5, NEITHER, chances[:, NOUN:].argmax(axis=1) + NOUN
+        )
         return join_mentions(
             text, words, roles.tolist(), lambda noun: english and bool(self.entries.keys(noun))
         )
@@ -118,7 +106,9 @@ class SenseEncoder:
             outside, cues = self.novelty(heads, candidates)
             novel = 1 / (1 + np.exp(-cues @ self.arrays["novelty"]))
             among = softmax(self.evidence(heads, candidates) @ self.arrays["mixture"])
-            chances = np.concatenate([among * (1 - novel), outside * novel / (outside.sum() + 1e-30)])
+            chances = np.concatenate(
+                [among * (1 - novel), outside * novel / (outside.sum() + 1e-30)]
+            )
             classes = np.concatenate([self.arrays["synset_classes"][candidates.synsets], classes])
         best = self._best(classes, chances)
         supersense, meta_sense = self.classes[classes[best]]

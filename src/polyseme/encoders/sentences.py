@@ -61,7 +61,9 @@ class SentenceEncoder:
         for window in {n for first, last in ranges for n in range(first // step, -(-last // step))}:
             first = window * step
             left = max(0, min(first - _MARGIN, len(ids) - WINDOW))
-            vectors[first : first + step] = self._run(ids[left : left + WINDOW])[first - left :][:step]
+            vectors[first : first + step] = self._run(ids[left : left + WINDOW])[first - left :][
+                :step
+            ]
         return Encoded(offsets, vectors)
 
     def _run(self, ids: list[int]) -> Floats:

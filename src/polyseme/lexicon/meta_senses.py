@@ -15,6 +15,21 @@ from polyseme.errors import PolysemeError
 LINKS = RELATED, HOMONYM, ONE_SENSE, UNKNOWN = ("related", "homonym", "one sense", "unknown")
 
 
+class Sense(NamedTuple):
+    """A mention's sense. `meta_sense` is a code such as `fod`, and `supersense` is as `food`.
+
+    `probability` is that of the meta sense. `unaided_supersense` is the one that is given with the
+    wordnet withheld.
+    """
+
+    meta_sense: str
+    probability: float
+    supersense: str
+    synset: str | None = None
+    gloss: str | None = None
+    unaided_supersense: str | None = None
+
+
 class Alternation(NamedTuple):
     """An unordered pair of meta senses, held as two codes in alphabetical order."""
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from polyseme.errors import PolysemeError
 from polyseme.lexicon.dot_types import DotType
+from polyseme.lexicon.meta_senses import Sense
 from polyseme.readings.mentions import Mention
 
 
@@ -23,20 +24,6 @@ class Sentence(NamedTuple):
 
     text: str
     spans: Sequence[Span] | None = None
-
-
-class Sense(NamedTuple):
-    """`meta_sense` is a code such as `fod`, `supersense` a name such as `food`.
-
-    `unaided_supersense` is the one that the tagger gives with the wordnet withheld.
-    """
-
-    meta_sense: str
-    probability: float
-    supersense: str
-    synset: str | None = None
-    gloss: str | None = None
-    unaided_supersense: str | None = None
 
 
 class Tag(NamedTuple):

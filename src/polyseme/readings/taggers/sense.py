@@ -1,9 +1,9 @@
 """The default tagger: the sense encoder, for any noun or name."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from polyseme.encoders.entries import entry_key
 from polyseme.encoders.senses import Heads, SenseEncoder, bundled_encoder
 from polyseme.encoders.words import NEITHER
+from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import OTHER, READINGS, DotType, built_in_names, load_dot_type
 from polyseme.lexicon.lemmas import singulars
 from polyseme.readings.taggers.interface import Sentence, Span, Tag, Tagger
@@ -18,6 +19,7 @@ from polyseme.tables import tidy
 
 # Whoever marks a noun and names its dot type makes that type so many times likelier.
 NAMED_TYPE_ODDS = 20
+_RUN = 8  # sentences that a thread takes at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +27,11 @@ class SenseTagger(Tagger):
     """With `only` some dot types, a mention of any other is `other`."""
 
     only: tuple[DotType, ...] = ()
-    threads: int | None = None
+    jobs: int | None = None
 
     readings = READINGS
     languages = ("en", "de", "es", "fr")
+    gives_senses = True
 
     @property
     def network(self) -> SenseEncoder:
@@ -39,9 +42,12 @@ class SenseTagger(Tagger):
         return self.only or tuple(map(load_dot_type, built_in_names()))
 
     def tag(self, sentences: Sequence[Sentence], language: str | None = None) -> list[list[Tag]]:
-        self.network  # noqa: B018 (opened once, before the threads start)
-        with ThreadPoolExecutor(self.threads or 2) as pool:
-            return list(pool.map(lambda own: self._tags(own, language or "en"), sentences))
+        def run(first: int) -> list[list[Tag]]:
+            return [self._tags(own, language or "en") for own in sentences[first : first + _RUN]]
+
+        # The first run opens the network, before any thread asks for it.
+        tags, rest = run(0), range(_RUN, len(sentences), _RUN)
+        return [*tags, *chain.from_iterable(Executor(self.jobs).map(run, rest))] if rest else tags
 
     def _tags(self, sentence: Sentence, language: str) -> list[Tag]:
         text, spans = sentence
@@ -75,7 +81,9 @@ class SenseTagger(Tagger):
             from simplemma import lemmatize
 
             return lemmatize(noun if language == "de" else noun.lower(), language)
-        return (self.network.entries.keys(noun)[::-1] or singulars(noun.lower()) or [noun.lower()])[0]
+        return (self.network.entries.keys(noun)[::-1] or singulars(noun.lower()) or [noun.lower()])[
+            0
+        ]
 
     def _reading(self, heads: Heads, marked: bool) -> tuple[DotType | None, dict[str, float]]:
         owners, readings = self._meanings[marked]
