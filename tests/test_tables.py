@@ -1,6 +1,12 @@
+import bz2
 import csv
+import gzip
 import io
+import lzma
+import zipfile
+from datetime import date
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -21,6 +27,10 @@ from polyseme.tables import Table, read_table, read_words, write_csv
         "'lamb'\n“café”\n \"sweet potato\"\n",
         "My stimuli\nWords\nlamb\ncafé\nsweet potato\n",
         "lamb;\rcafé;\rsweet potato;\rlamb;\r",
+        "1.\tlamb\r\n2)\tcafé\r\n•\tsweet potato\r\n",
+        "lamb, café, sweet potato\n",
+        "lamb, café,\nsweet potato",
+        "Stimuli for study 2\n\nword\nlamb\ncafé\nsweet potato\n",
     ],
 )
 def test_a_word_list_reads_the_same_however_it_was_saved(tmp_path, saved):
@@ -33,6 +43,8 @@ def test_a_word_list_reads_the_same_however_it_was_saved(tmp_path, saved):
     [
         ("café\n".encode("cp1252"), "--encoding"),
         ("lamb\n".encode("utf-16"), "--encoding"),
+        (b"%PDF-1.7", "this is a PDF"),
+        (b"lamb,animal\ncod,fish\n", "line 1: 2 cells"),
         (b"\n\n", "no words"),
         (b"lamb\ncod,12\n", "line 2: 2 cells"),
         (b'lamb\n"cod\neel\n', "line 2: badly quoted"),
@@ -85,3 +97,96 @@ def test_a_table_becomes_a_data_frame():
     table = Table(["a", "b"], [{"a": 1, "b": None}, {"a": 2, "b": "x"}])
     assert table.to_polars().rows() == [(1, None), (2, "x")]
     assert table[1:].to_pandas().to_dict("records") == [{"a": 2, "b": "x"}]
+
+
+@pytest.mark.parametrize(
+    "words", [["film script", "text message", "word", "note"], ["Film script", "Noun", "Note"]]
+)
+def test_phrases_above_the_noun_word_are_no_title(tmp_path, words):
+    (tmp_path / "w.txt").write_text("\n".join(words))
+    assert read_words(tmp_path / "w.txt") == words
+
+
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("XZ", lzma)])
+def test_a_compressed_list_is_read_unless_it_is_cut_off(tmp_path, suffix, module):
+    path, packed = tmp_path / f"w.txt.{suffix}", module.compress(b"lamb\ncod\n")
+    path.write_bytes(packed)
+    assert read_words(path) == ["lamb", "cod"]
+    path.write_bytes(packed[:-9])
+    with pytest.raises(InputError, match="cut off"):
+        read_words(path)
+
+
+def test_a_list_in_another_encoding(cli, tmp_path):
+    (tmp_path / "w.txt").write_text("pâté\r\nlamb\r\n", "utf-16")
+    rank = ["rank", "anm-fod", "--words", tmp_path / "w.txt"]
+    assert "--encoding" in cli(*rank, status=1).stderr
+    assert "pâté" in cli(*rank, "--encoding", "utf-16").stdout
+    assert "not an encoding" in cli(*rank, "--encoding", "ansi1", status=1).stderr
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl", "table"])
+def test_a_ranking_is_a_word_list(cli, tmp_path, format):
+    (tmp_path / "w.txt").write_text("sweet potato\n=cmd\n")
+    done = cli("rank", "fod-plt", "--words", tmp_path / "w.txt", "--format", format)
+    (tmp_path / "out.txt").write_text(done.stdout)
+    assert read_words(tmp_path / "out.txt") == ["sweet potato", "=cmd"]
+
+
+def test_a_workbook_reads_as_its_cells_look(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Study"], ["Word", "n", "day"], ["a;\nb", 4, date(2020, 1, 2)], [], ["cod", -0.5]):
+        book.active.append(row)
+    notes = book.create_sheet("Notes")
+    book.save(tmp_path / "w.xlsx")
+    assert list(read_table(tmp_path / "w.xlsx", ["word"])) == [
+        (3, {"word": "a;\nb", "n": "4", "day": "2020-01-02"}),
+        (5, {"word": "cod", "n": "-0.5", "day": ""}),
+    ]
+    notes.append(["eel"])
+    book.save(tmp_path / "w.xlsx")
+    with pytest.raises(InputError, match=r"several sheets \(Sheet, Notes\)"):
+        read_words(tmp_path / "w.xlsx")
+
+
+@pytest.mark.parametrize(("name", "cause"), [("w.docx", "Word doc"), ("w.xlsx", "not an Excel")])
+def test_another_office_file_is_named(tmp_path, name, cause):
+    with zipfile.ZipFile(tmp_path / name, "w") as archive:
+        archive.writestr("word/document.xml", "<document/>")
+    with pytest.raises(InputError, match=cause):
+        read_words(tmp_path / name)
+
+
+def written(rows, columns):
+    file = io.StringIO(newline="")
+    write_csv(rows, columns, file)
+    return file.getvalue()
+
+
+def read_back(saved):
+    return [row for _, row in read_table("t", ["text"], lines=io.StringIO(saved, newline=""))]
+
+
+awkward = st.text(st.sampled_from("=+-@'\"1.a ,;\t\r\n"), max_size=5)
+headers = st.sampled_from(["", "note", "note", "note_2", "Text", "=n", "a\nb", "column_1", "a, b"])
+
+
+@given(st.lists(st.lists(awkward, min_size=2, max_size=2), max_size=20))
+def test_what_is_written_is_read_back_and_never_runs(values):
+    rows = [{"text": f"{text}x", "note": note} for text, note in values]
+    saved = written(rows, ["text", "note"])
+    assert read_back(saved) == rows
+    for cells in csv.reader(io.StringIO(saved, newline="")):
+        assert not any(cell.startswith(("=", "@", "\t", "\r", "-a", "+a")) for cell in cells)
+
+
+@given(st.lists(headers, max_size=5), st.sampled_from(",;\t"), st.data())
+def test_a_table_keeps_every_column_under_its_own_header(names, delimiter, data):
+    values = st.sampled_from(["", "-0.5", "+1e-3", "-", "007", " a", "'tis", 'a,"b"\n'])
+    table = [[*names, "text"], [*(data.draw(values) for _ in names), "lamb"]]
+    file = io.StringIO(newline="")
+    csv.writer(file, delimiter=delimiter).writerows(table)
+    [row] = read_back(file.getvalue())
+    again = list(csv.reader(io.StringIO(written([row], row), newline="")))
+    assert again == [[name.replace("=", "'=") for name in table[0]], table[1]]
+    assert row["text"] == "lamb"

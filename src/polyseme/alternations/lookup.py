@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from polyseme.alternations.model import Model
 from polyseme.errors import PolysemeError
-from polyseme.lexicon.lemmas import find_lemmas
-from polyseme.tables import tidy
+from polyseme.lexicon.lemmas import as_words, find_lemmas
 
 
 class UnknownNoun(PolysemeError):
@@ -26,14 +25,14 @@ def find_noun(model: Model, word: str) -> str | None:
     return next(iter(find_lemmas(word, model)), None)
 
 
-def require_noun(model: Model, word: str) -> str:
-    if noun := find_noun(model, word):
-        return noun
+def require_noun(model: Model, word: str, *, exact: bool = False) -> str:
+    if nouns := find_lemmas(word, model, exact=exact):
+        return nouns[0]
     raise UnknownNoun(word, difflib.get_close_matches(word.lower()[:100], model.nouns, 5, 0.75))
 
 
 def complete_noun(model: Model, start: str, limit: int = 10) -> list[str]:
     """The most frequent nouns that begin with `start`, an exact match first."""
-    start = tidy(start).lower()
+    start = as_words([start])[0].lower()
     matches = [noun for noun in model.nouns if noun.lower().startswith(start)]
     return sorted(matches, key=lambda noun: noun.lower() != start)[:limit]

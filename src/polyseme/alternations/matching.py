@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.ranking import rank
 from polyseme.errors import PolysemeError, StrPath
+from polyseme.lexicon.lemmas import is_one_word
 from polyseme.lexicon.meta_senses import HOMONYM, ONE_SENSE, Alternation
 from polyseme.tables import Row, Table
 
@@ -42,8 +43,8 @@ def match_nouns(
         [
             row | {"alternation": str(pair)}
             for row in table
-            if row["word"].isalpha()
-            and row["word"].islower()
+            if is_one_word(row["word"])
+            and model.common[model.row[row["word"]]]
             and row["word"] not in in_both
             and row["link"] not in unwanted
         ]

@@ -17,10 +17,11 @@ from numpy.typing import NDArray
 from polyseme.alternations.scorers.cam import CentroidAttributeModel
 from polyseme.alternations.scorers.framework import FrequencyScorer, Scorer
 from polyseme.alternations.scorers.learned import LearnedScorer
-from polyseme.errors import PolysemeError, StrPath
+from polyseme.errors import PolysemeError, StrPath, as_path
+from polyseme.lexicon.lemmas import find_lemmas
 from polyseme.lexicon.meta_senses import MetaSenses
 from polyseme.storage import BUNDLED, read_manifest
-from polyseme.tables import Table, as_path
+from polyseme.tables import Table
 
 KIND = "model"
 ScorerName = Literal["learned", "cam", "frequency"]
@@ -44,7 +45,7 @@ class Model:
     @classmethod
     def open(cls, path: StrPath | None = None) -> "Model":
         """Open a model's folder, by default the bundled English one."""
-        folder = BUNDLED / "model" if path is None else as_path(path)
+        folder = BUNDLED / "model" if path is None else as_path(path, "model")
         manifest = read_manifest(folder, KIND)
         if caution := manifest["summary"]["caution"]:
             log.warning(caution)
@@ -76,6 +77,26 @@ class Model:
     @property
     def has_english_wordnet(self) -> bool:
         return self.manifest["inputs"]["inventory"].startswith("WordNet 3.0 (")
+
+    @cached_property
+    def common(self) -> NDArray[np.bool_]:
+        """Which nouns are no names."""
+        names = set(self.lines("names") if "names.txt.gz" in self.manifest["files"] else ())
+        return np.array([noun == noun.lower() and noun not in names for noun in self.nouns], bool)
+
+    @cached_property
+    def plural_rows(self) -> dict[int, int]:
+        """The rows that only hold another's plural, as *clams* does, each with that other."""
+        english = self.nouns if self.language == "en" else ()
+        # Searching for every noun's singular would slow each ranking.
+        twins = (
+            noun
+            for noun in english
+            if noun.endswith(("s", "men")) and noun.islower()
+            if noun[:-1] in self.row or noun[:-2] in self.row or noun[:-2] + "an" in self.row
+        )
+        bases = ((noun, find_lemmas(noun, self)[0]) for noun in twins)
+        return {self.row[n]: self.row[base] for n, base in bases if n != base and base.islower()}
 
     def counts(self, lower_case: Collection[str]) -> dict[str, int]:
         """The mentions of each noun that, in lower case, is one of these."""

@@ -14,6 +14,7 @@ from polyseme.alternations.lookup import find_noun, require_noun
 from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.scorers.learned import probability
 from polyseme.errors import PolysemeError, StrPath
+from polyseme.lexicon.lemmas import find_lemmas
 from polyseme.lexicon.meta_senses import LINKS, Alternation
 from polyseme.tables import Row, Table
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 LIKELY = 0.1
 FEW_MENTIONS = 20
+_BUNDLED_INVENTORY = "WordNet 3.0 (corelex)"
 _ALTERNATIONS, _NEIGHBOURS, _EXAMPLES = 5, 10, 2
 
 log = logging.getLogger(__name__)
@@ -33,7 +35,7 @@ class Profile:
 
     `senses` has a row for each that is known or likely: its `code`, `name`, `probability`,
     whether it is `known`, its `synsets`, its `evidence` and any `examples`. `homographs` are
-    the model's nouns that differ only in case. `bundled` is the bundled model's `predicted`.
+    the other nouns that the word may be. `bundled` is the bundled model's `predicted`.
     """
 
     word: str
@@ -73,37 +75,55 @@ def profile(
     model: Model | StrPath | None = None,
     index: Index | StrPath | None = None,
     compare: bool = False,
+    exact: bool = False,
 ) -> Profile:
     """A noun's profile. `index` adds example sentences, and `compare` the bundled model's view.
+
+    A plural finds its singular, even where it has an entry of its own. `exact` takes that entry.
 
     >>> lamb = profile("Lambs")
     >>> lamb.word, lamb.predicted["fod"] > 0.5
     ('lamb', True)
     """
     model, index = as_model(model), optional_index(index)
-    noun = require_noun(model, word)
+    noun = require_noun(model, word, exact=exact)
     row, codes = model.row[noun], model.senses.codes
     predicted = _predicted(model, noun)
     known = [codes[column] for column in np.flatnonzero(model.known[row]).tolist()]
+    name, synsets = noun, synsets_of(model, row)
+    if acronym := _acronym_synsets(model, word, noun):
+        name, synsets = noun.upper(), acronym
+        known = sorted({code for synset in synsets for code in synset["types"]})
     bundled = _as_bundled(model, noun) if compare else None
     shown = [
         code
         for place, (code, p) in enumerate(predicted.items())
         if not place or max(p, (bundled or {}).get(code, 0)) >= LIKELY or code in known
     ]
-    senses = [_sense(model, row, code, predicted[code], index) for code in shown]
+    senses = [
+        {
+            "code": code,
+            "name": model.senses.names[code],
+            "probability": predicted[code],
+            "known": code in known,
+            "synsets": [synset for synset in synsets if code in synset["types"]],
+            "evidence": (evidence := evidence_for(model, row, code)),
+            "examples": citations(index, noun, evidence),
+        }
+        for code in shown
+    ]
     if compare:
         senses = [sense | {"bundled": bundled and bundled[sense["code"]]} for sense in senses]
     if index and not any(sense["examples"] for sense in senses):
         log.info(f"No examples: {_why_no_examples(model, index, noun)}.")
-    cased = dict.fromkeys((noun.lower(), noun.title(), noun.upper()))
-    homographs = [other for other in cased if other != noun and other in model.row]
+    cased = dict.fromkeys((noun.lower(), noun.title(), noun.upper(), *find_lemmas(word, model)))
+    homographs = [other for other in cased if other != name and other in model.row]
     return Profile(
-        word=noun,
+        word=name,
         frequency=int(model.frequency[row]),
         known=known,
         predicted=predicted,
-        alternations=_best_alternations(model, row, predicted),
+        alternations=_best_alternations(model, row, predicted, known),
         senses=senses,
         similar=_similar(model, row),
         homographs=homographs,
@@ -119,17 +139,16 @@ def optional_index(index: Index | StrPath | None) -> Index | None:
     return as_index(index)
 
 
-def _sense(model: Model, row: int, code: str, predicted: float, index: Index | None) -> Row:
-    evidence = evidence_for(model, row, code)
-    return {
-        "code": code,
-        "name": model.senses.names[code],
-        "probability": predicted,
-        "known": bool(model.known[row, model.senses.column[code]]),
-        "synsets": [synset for synset in synsets_of(model, row) if code in synset["types"]],
-        "evidence": evidence,
-        "examples": citations(index, model.nouns[row], evidence),
-    }
+def _acronym_synsets(model: Model, word: str, noun: str) -> list[Row]:
+    """A corpus files *CD* under *cd*, which WordNet has only as the candela."""
+    own = synsets_of(model, model.row[noun])
+    typed = noun != noun.upper() == word.strip().removesuffix("s")
+    if not typed or len(own) > 1 or model.manifest["inputs"]["inventory"] != _BUNDLED_INVENTORY:
+        return []
+    from polyseme.lexicon.inventory import load_inventory
+
+    entries = load_inventory().entries([noun.upper()]).select("synset", "types", "gloss")
+    return entries.to_dicts() if len(entries) > len(own) else []
 
 
 def _why_no_examples(model: Model, index: Index, noun: str) -> str:
@@ -177,7 +196,9 @@ def _as_bundled(model: Model, noun: str) -> dict[str, float] | None:
     return _predicted(bundled, found) if (found := find_noun(bundled, noun)) else None
 
 
-def _best_alternations(model: Model, row: int, predicted: dict[str, float]) -> list[Row]:
+def _best_alternations(
+    model: Model, row: int, predicted: dict[str, float], known: Sequence[str]
+) -> list[Row]:
     links, codes = model.array("links"), model.senses.codes
     own = links[links[:, 0] == row].tolist()
     link = {(codes[first], codes[second]): LINKS[kind] for _, first, second, kind in own}
@@ -189,7 +210,7 @@ def _best_alternations(model: Model, row: int, predicted: dict[str, float]) -> l
             "alternation": str(pair),
             "name": model.senses.describe(pair),
             "score": round(predicted[pair.first] * predicted[pair.second], 4),
-            "listed": pair in link,
+            "listed": pair.first in known and pair.second in known,
             "link": link.get(pair),
         }
         for pair in pairs

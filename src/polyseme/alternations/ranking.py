@@ -1,13 +1,14 @@
 """Nouns ranked for an alternation."""
 
+import logging
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
 from polyseme.alternations.model import Model, ScorerName, as_model
 from polyseme.alternations.scorers.learned import probability
-from polyseme.errors import StrPath
+from polyseme.errors import PolysemeError, StrPath
 from polyseme.lexicon.lemmas import find_listed
 from polyseme.lexicon.meta_senses import LINKS, Alternation
 from polyseme.tables import Table
@@ -17,6 +18,8 @@ _COLUMNS = {
     "word": str, "score": float, "listed": bool, "link": str, "frequency": int, "length": int,
     "p_first": float, "p_second": float,
 }  # fmt: skip
+
+log = logging.getLogger(__name__)
 
 
 def rank(
@@ -39,14 +42,26 @@ def rank(
     >>> rank("animal-food", words=["idea", "lamb"]).column("word")
     ['lamb', 'idea']
     """
+    if show not in get_args(Listing):
+        raise PolysemeError(f"`show` is one of {', '.join(get_args(Listing))}, not {show!r}.")
+    if top is not None and top < 0:
+        raise PolysemeError(f"`top` is 0 or more, not {top}.")
+    if only and scorer != "learned":
+        log.warning(
+            f"The {scorer} scorer knows nothing of third senses, so `only` changes nothing."
+        )
     model = as_model(model)
     pair = model.senses.alternation(alternation)
     columns = list(model.senses.columns(pair))
     scores = model.scorer(scorer, only=only).score(pair)
-    listed = model.known[:, columns[0]] & model.known[:, columns[1]]
+    # A plural that passed for a noun is listed as its singular is.
+    entry, plurals = np.arange(len(scores)), list(model.plural_rows)
+    entry[plurals] = list(model.plural_rows.values())
+    listed = model.known[entry, columns[0]] & model.known[entry, columns[1]]
     kept = model.frequency >= min_frequency
     if show != "all":
-        kept &= listed == {"listed": True, "new": False}[show]
+        kept &= listed == (show == "listed")
+        kept[plurals] = False
     names, rows, absent = model.nouns, np.arange(len(scores)), []
     if words is not None:
         fit = model.scorer().score(pair)
@@ -65,7 +80,7 @@ def rank(
         names,
         scores[rows].tolist(),
         listed[rows].tolist(),
-        map(link.get, rows.tolist()),
+        map(link.get, entry[rows].tolist()),
         model.frequency[rows].tolist(),
         map(len, names),
         *probability(model.logits[rows][:, columns]).round(4).T.tolist(),

@@ -31,7 +31,7 @@ def list_alternations(*, model: Model | StrPath | None = None, min_words: int = 
     True
     """
     model = as_model(model)
-    common = np.array([noun.islower() for noun in model.nouns]) & model.known.any(axis=1)
+    common = model.common & model.known.any(axis=1)
     links = model.array("links")
     links = links[common[links[:, 0]] & (links[:, 3] != LINKS.index(ONE_SENSE))]
     known, logits = model.known[common], model.logits[common].astype(np.float32)

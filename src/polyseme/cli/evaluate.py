@@ -26,6 +26,7 @@ def alternations(
     model: options.ModelOption = None,
     inventory: InventoryOption = "corelex",
     classes: Classes = "corelex",
+    encoding: options.Encoding = "utf-8",
     samples: Annotated[
         int, Option(min=1, max=1000, help="How many times to sample the items.")
     ] = 5,
@@ -48,7 +49,7 @@ def alternations(
         index,
         output,
         model=model,
-        inventory=load_inventory(inventory, classes=classes),
+        inventory=load_inventory(inventory, classes=classes, encoding=encoding),
         samples=samples,
         min_mentions=min_mentions,
         ablation=ablation,
@@ -64,6 +65,7 @@ def compare_inventory(
     model: options.ModelOption = None,
     inventory: InventoryOption = "corelex",
     classes: Classes = "corelex",
+    encoding: options.Encoding = "utf-8",
     seed: options.Seed = 0,
     format: options.Format = "table",
 ) -> None:
@@ -71,5 +73,5 @@ def compare_inventory(
     from polyseme.evaluation.boleda.inventories import compare_inventories
     from polyseme.lexicon.inventory import load_inventory
 
-    reference = load_inventory(inventory, classes=classes)
+    reference = load_inventory(inventory, classes=classes, encoding=encoding)
     emit(compare_inventories(model, reference, seed=seed), format)

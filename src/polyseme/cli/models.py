@@ -9,6 +9,7 @@ from typer import Argument, Option
 from polyseme.cli import options
 from polyseme.cli.output import emit
 from polyseme.space.contexts import ContextKind, Contexts
+from polyseme.storage import check_output
 from polyseme.tables import read_lines, read_words
 
 app = typer.Typer()
@@ -54,6 +55,7 @@ def space(
     ] = None,
     export: Annotated[Literal["npz", "word2vec"], Option(help="The format to write.")] = "npz",
     words: Annotated[Path | None, Option(help="A list of the nouns to count.")] = None,
+    encoding: options.Encoding = "utf-8",
     min_count: MinCount = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
@@ -70,7 +72,7 @@ def space(
         as_index(index),
         output,
         [Contexts(kind, max_path, window, columns) for kind in dict.fromkeys(asked)],
-        words=read_words(words) if words else None,
+        words=read_words(words, encoding=encoding) if words else None,
         min_count=min_count,
         weighting=weighting,
         format=export,
@@ -87,6 +89,7 @@ def build(
     output: options.Output,
     inventory: InventoryOption = "corelex",
     classes: Classes = "corelex",
+    encoding: options.Encoding = "utf-8",
     senses: Annotated[
         int,
         Option(min=2, max=200, help="With `--inventory induced`, how many meta senses to find."),
@@ -121,13 +124,13 @@ def build(
         output,
         inventory=inventory
         if inventory == "induced"
-        else load_inventory(inventory, classes=classes),
+        else load_inventory(inventory, classes=classes, encoding=encoding),
         induced_senses=senses,
         min_count=min_count,
         monosemous=monosemous,
         encoders=[*(SENTENCE_ENCODERS if neural else ()), *(encoder or ())],
         token_embeddings=TOKEN_EMBEDDINGS if neural else (),
-        credit="".join(read_lines(credit)) if credit else "",
+        credit="".join(read_lines(credit, encoding)) if credit else "",
         seed=seed,
         executor=Executor(jobs, scheduler),
         overwrite=overwrite,
@@ -140,6 +143,7 @@ def show_inventory(
     nouns: Annotated[list[str] | None, Argument(help="Nouns to look up.")] = None,
     inventory: InventoryOption = "corelex",
     classes: Classes = "corelex",
+    encoding: options.Encoding = "utf-8",
     output: Annotated[
         Path | None, Option("--output", "-o", help="Save the whole table of senses as Parquet.")
     ] = None,
@@ -149,7 +153,9 @@ def show_inventory(
     """Show an inventory's meta senses, or the senses that it lists for some nouns."""
     from polyseme.lexicon.inventory import load_inventory
 
-    loaded = load_inventory(inventory, classes=classes)
+    if output:
+        check_output(output, None, overwrite=overwrite)
+    loaded = load_inventory(inventory, classes=classes, encoding=encoding)
     if output:
         loaded.save(output, overwrite=overwrite)
     emit(loaded.lookup(nouns) if nouns else loaded.summary(), format)

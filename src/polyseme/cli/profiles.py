@@ -9,6 +9,7 @@ import typer
 from polyseme.alternations.profile import FEW_MENTIONS, Profile
 from polyseme.cli.options import FormatName
 from polyseme.cli.output import emit, printable
+from polyseme.lexicon.meta_senses import HOMONYM
 from polyseme.tables import Row, Table
 
 _BAR = 20
@@ -16,7 +17,6 @@ _GLOSSES = 2
 # Below this, an unlisted sense with no evidence only crowds the screen.
 _SHOWN = 0.3
 _SHOWN_ALTERNATION = 0.05
-_LINKS = {None: "not listed", "homonym": "listed, but they look unrelated"}
 
 
 def print_profiles(profiles: Sequence[Profile], format: FormatName) -> None:
@@ -45,12 +45,18 @@ def _lines(profile: Profile) -> Iterator[str]:
             yield from _sense_lines(sense)
     yield ""
     pairs = [
-        f"{pair['name']} {pair['score']:.2f} ({_LINKS.get(pair['link'], 'listed')})"
+        f"{pair['name']} {pair['score']:.2f} ({_listing(pair)})"
         for place, pair in enumerate(profile.alternations)
         if not place or pair["score"] >= _SHOWN_ALTERNATION
     ]
     yield _field("Alternations", "; ".join(pairs), indent=2)
     yield _field("Similar nouns", ", ".join(profile.similar), indent=2)
+
+
+def _listing(pair: Row) -> str:
+    if pair["link"] == HOMONYM:
+        return "listed, but they look unrelated"
+    return "listed" if pair["listed"] else "not listed"
 
 
 def _sense_lines(sense: Row) -> Iterator[str]:

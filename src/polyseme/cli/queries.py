@@ -1,5 +1,6 @@
 """Commands that ask a model or an index about nouns."""
 
+import logging
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,13 +9,18 @@ from typer import Argument, Option
 
 from polyseme.cli import options
 from polyseme.cli.output import emit, printable
+from polyseme.lexicon.lemmas import pointer
 from polyseme.tables import Table, read_words
 
 app = typer.Typer()
+log = logging.getLogger(__name__)
 
 _SCREENFUL = 30
 _CONCORDANCE_SIDE = 48
 MinFrequency = Annotated[int, Option(min=0, help="Fewest mentions in the corpus.")]
+Exact = Annotated[
+    bool, Option("--exact", help="Take the noun as it is spelled: eggs, and not egg.")
+]
 Top = Annotated[
     int | None, Option(min=1, help=f"Rows to print. Default: {_SCREENFUL} in a table, else all.")
 ]
@@ -32,6 +38,7 @@ def word(
     compare: Annotated[
         bool, Option("--compare", help="Show the bundled model's probabilities beside yours.")
     ] = False,
+    exact: Exact = False,
     format: options.Format = "table",
 ) -> None:
     """A noun's profile: its senses and their evidence, its alternations, and nouns like it."""
@@ -44,9 +51,13 @@ def word(
     profiles = []
     for noun in nouns:
         try:
-            profiles.append(profile(noun, model=opened, index=corpus, compare=compare))
+            found = profile(noun, model=opened, index=corpus, compare=compare, exact=exact)
         except UnknownNoun as error:
-            typer.echo(f"Error: {error}", err=True)
+            log.error(f"Error: {error}")
+            continue
+        profiles.append(found)
+        if found.word != noun and (note := pointer(noun, [found.word, *found.homographs])):
+            log.info(note)
     if profiles:
         print_profiles(profiles, format)
     raise typer.Exit(int(len(profiles) < len(nouns)))
@@ -67,6 +78,7 @@ def rank(
     min_frequency: MinFrequency = 0,
     top: Top = None,
     model: options.ModelOption = None,
+    encoding: options.Encoding = "utf-8",
     format: options.Format = "table",
 ) -> None:
     """Nouns that have both senses of an alternation, best first."""
@@ -75,7 +87,7 @@ def rank(
     ranked = rank(
         alternation,
         model=model,
-        words=read_words(words) if words else None,
+        words=read_words(words, encoding=encoding) if words else None,
         scorer=scorer,
         only=only,
         show=show,
@@ -153,13 +165,22 @@ def examples(
         str | None, Option(help='Keep one context, such as "object of eat" or "leg of ~".')
     ] = None,
     limit: Annotated[int, Option(min=0, help="Size of the sample; 0 for every mention.")] = 20,
+    exact: Exact = False,
     seed: options.Seed = 0,
     format: options.Format = "table",
 ) -> None:
     """A concordance: a noun's mentions in their sentences."""
+    from polyseme.corpus.index import as_index
     from polyseme.space.concordance import concordance
+    from polyseme.space.occurrences import indexed_nouns
 
-    table = concordance(noun, index, context=context, limit=limit or None, seed=seed)
+    corpus = as_index(index)
+    found = indexed_nouns(corpus, noun, exact)
+    if note := pointer(noun, found):
+        log.info(note)
+    table = concordance(
+        found[0], corpus, context=context, limit=limit or None, seed=seed, exact=True
+    )
     if format == "table":
         side = _CONCORDANCE_SIDE
         lines = [

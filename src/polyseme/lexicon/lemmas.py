@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Protocol
 
 from polyseme.errors import PolysemeError
@@ -18,7 +19,9 @@ _IRREGULAR = {
 _SINGULAR = {plural: singular for singular, plural in _IRREGULAR.items()}
 _NO_PLURAL = re.compile(r".*(ics|ss|us|is)|means|news|riches|series|species")
 # A spelling that is this many times rarer than another is a slip of the writer or the tagger.
-_STRAY = 100
+_STRAY = 20
+# It takes more to overrule the capital that someone typed.
+_STRAY_NAME = 100
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +51,8 @@ def plurals(noun: str) -> set[str]:
     before, space, last = noun.rpartition(" ")
     if last.endswith("sis"):
         forms = [last[:-2] + "es"]
+    elif re.fullmatch(r"[a-z-]{4,}man", last):
+        forms = [last[:-2] + "en", last + "s"]
     elif re.search(r"(s|x|z|ch|sh)$", last):
         forms = [last + "es"]
     elif re.search(r"[^aeiou]y$", last) and last.islower():
@@ -64,8 +69,19 @@ def singulars(word: str) -> list[str]:
     ['leaf', 'leave']
     """
     before, space, last = word.rpartition(" ")
-    guesses = (_SINGULAR.get(last), last[:-1], last[:-2], last[:-3] + "y", last[:-2] + "is")
+    stems = (last[:-1], last[:-2], last[:-3] + "y", last[:-2] + "is", last[:-2] + "an")
+    guesses = (_SINGULAR.get(last), *stems)
     return [before + space + guess for guess in guesses if guess and last in plurals(guess)]
+
+
+def is_one_word(noun: str) -> bool:
+    """Of letters only, with the vowel signs that some scripts join to them."""
+    return noun.isalpha() or all(unicodedata.category(part)[0] in "LM" for part in noun)
+
+
+def has_capitals(noun: str) -> bool:
+    """Whether its script could mark it as a name."""
+    return noun.lower() != noun.upper()
 
 
 def as_words(words: str | Iterable[str]) -> list[str]:
@@ -80,10 +96,26 @@ def as_words(words: str | Iterable[str]) -> list[str]:
     return [tidy(str(word)) for word in listed]
 
 
-def find_lemmas(word: str, nouns: Vocabulary) -> list[str]:
-    """The nouns that a word in any case or number may be, the one that a person means first."""
+def find_lemmas(word: str, nouns: Vocabulary, *, exact: bool = False) -> list[str]:
+    """The nouns that a word in any case or number may be, the one that a person means first.
+
+    With `exact`, only the noun that is spelled just so.
+    """
     [word] = as_words([word])
-    return _ranked(word, nouns, nouns.counts(_keys(word)))
+    counts = nouns.counts(_keys(word))
+    return [word] * (word in counts) if exact else _ranked(word, nouns, counts)
+
+
+def pointer(word: str, found: Sequence[str]) -> str | None:
+    """What to tell someone whose word may not be the first of the nouns that were found."""
+    noun, *others = found
+    if others:
+        flag = " (--exact keeps a spelling)" * (word in others)
+        taken = f"{word!r} is taken as {noun!r}. " * (word != noun)
+        return f"{taken}See also {some_of(others)}{flag}."
+    if word.istitle() and noun.islower():
+        return f"There is no name {word!r} here, so it is taken as the common noun {noun!r}."
+    return None
 
 
 def find_listed(
@@ -120,49 +152,82 @@ def find_listed(
 
 
 def _spellings(word: str) -> list[str]:
-    return list(
-        dict.fromkeys((word, word.replace("_", " ").replace("’", "'"), word.replace(".", "")))
-    )
+    dotted = [word.upper(), word.replace(".", "").upper()] * ("." in word[:-1])
+    plain = word.replace("_", " ").replace("’", "'").rstrip(".")
+    return list(dict.fromkeys((word, *dotted, plain)))
 
 
 def _keys(word: str) -> list[str]:
-    spellings = _spellings(word.lower())
+    spellings = [spelling.lower() for spelling in _spellings(word)]
     return spellings + [singular for each in spellings for singular in singulars(each)]
 
 
 def _ranked(word: str, nouns: Vocabulary, counts: Mapping[str, int]) -> list[str]:
-    english, spellings = nouns.language in ("en", None), _spellings(word)
-    lower = [spelling.lower() for spelling in spellings]
-    own = [noun for noun in counts if noun.lower() in lower]
+    own = _by_case(word, nouns, counts)
+    english = nouns.language in ("en", None)
+    bases = {noun: count for noun, count in counts.items() if noun not in own}
+    doubtful = not own or (own[0] != word or (word.islower() and not nouns.is_listed(word)))
+    if (doubtful and not bases) if english else not own:
+        before, space, last = word.lower().replace("_", " ").rpartition(" ")
+        attested = {before + space + lemma.lower() for lemma in nouns.lemmas_of(last)}
+        bases = dict(nouns.counts(attested - {noun.lower() for noun in own})) or bases
+    counts = {**counts, **bases}
+    found = _by_number(word, nouns, bases) if english or not own else []
+    found[1:] = [noun for noun in found[1:] if noun == noun.lower()]
+    if found and word == f"{found[0].upper()}s":
+        found += own
+    elif own and found and _is_plural_of(own[0], found[0], nouns, counts):
+        name = own[0] == word != word.lower() and counts[word] * 10 > counts[found[0]]
+        found = [*own, found[0]] if name else [found[0], *own, *found[1:]]
+    else:
+        found = own or found
+    return [
+        noun
+        for noun in found
+        if noun == word or counts[noun] * _STRAY > counts[found[0]] or _is_word(noun, nouns)
+    ]
+
+
+def _by_case(word: str, nouns: Vocabulary, counts: Mapping[str, int]) -> list[str]:
+    """The nouns that differ from the word in case or dots at most, best first."""
+    spellings = _spellings(word)
+    own = [noun for noun in counts if noun.lower() in map(str.lower, spellings)]
     most = max(map(counts.__getitem__, own), default=0)
 
     def standing(noun: str) -> tuple[bool, ...]:
-        stray = counts[noun] * _STRAY < most and not nouns.is_listed(noun)
+        rare = counts[noun] * (_STRAY_NAME if noun.istitle() else _STRAY) < most
+        stray = rare and not nouns.is_listed(noun)
         return not stray, noun == word, noun in spellings, noun == noun.lower()
 
-    own.sort(key=lambda noun: (standing(noun), counts[noun], noun), reverse=True)
-    bases = [noun for noun in counts if noun not in own] if english or not own else []
-    if not own and not (english and bases):
-        before, space, last = word.lower().replace("_", " ").rpartition(" ")
-        attested = {before + space + lemma.lower() for lemma in nouns.lemmas_of(last)}
-        if found := nouns.counts(attested):
-            counts, bases = found, list(found)
-    if english and word.istitle():
+    return sorted(own, key=lambda noun: (standing(noun), counts[noun], noun), reverse=True)
+
+
+def _by_number(word: str, nouns: Vocabulary, counts: Mapping[str, int]) -> list[str]:
+    """The nouns that the word may be a form of, best first."""
+    bases = list(counts)
+    if nouns.language == "en" and word.istitle() and word.endswith("s"):
         # *Bruges* is no plural, whatever a lemmatiser made of it.
-        bases = [n for n in bases if n != n.lower() or word[-1] != "s" or nouns.is_listed(n)]
+        bases = [noun for noun in bases if not noun.islower() or nouns.is_listed(noun)]
     irregular = _SINGULAR.get(word.lower().rpartition(" ")[2])
-    bases.sort(key=lambda n: (n != n.lower(), n.rpartition(" ")[2] != irregular, -counts[n], n))
-    if own and bases and _is_plural_of(own[0], bases[0], nouns, counts):
-        return [bases[0], *own]
-    return own or bases
+
+    def standing(noun: str) -> tuple[bool, ...]:
+        rare = counts[noun] * _STRAY < max(counts.values())
+        usual = noun.rpartition(" ")[2] == irregular
+        return usual, not rare, noun == word[:-1] and word[:-1].isupper(), noun == noun.lower()
+
+    return sorted(bases, key=lambda noun: (standing(noun), counts[noun], noun), reverse=True)
 
 
 def _is_plural_of(noun: str, base: str, nouns: Vocabulary, counts: Mapping[str, int]) -> bool:
     """Wordnets list *eggs* and *men*, and lemmatisers miss a few, which then pass for nouns."""
     return (
-        noun.islower()
-        and base.islower()
+        base.islower()
+        and len(base) > 2
         and counts[base] > counts[noun]
-        and not _NO_PLURAL.fullmatch(noun)
+        and not (noun.islower() and _NO_PLURAL.fullmatch(noun))
         and (nouns.is_listed(base) or not nouns.is_listed(noun))
     )
+
+
+def _is_word(noun: str, nouns: Vocabulary) -> bool:
+    return noun.islower() and nouns.is_listed(noun)

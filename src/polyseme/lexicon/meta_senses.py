@@ -45,6 +45,8 @@ class MetaSenses:
 
     def code(self, typed: str) -> str:
         """The code of a meta sense given by code or by name."""
+        if not isinstance(typed, str):
+            raise PolysemeError(f"A meta sense is a string such as 'food', not {typed!r:.60}.")
         if found := self._spellings.get(as_code(typed)):
             return found
         close = difflib.get_close_matches(as_code(typed), self._spellings, n=1)
@@ -54,7 +56,8 @@ class MetaSenses:
 
     def alternation(self, typed: str | Alternation) -> Alternation:
         """Read `anm-fod` or `animal-food`, in either order."""
-        text = str(typed)
+        is_pair = isinstance(typed, tuple | list) and len(typed) == 2
+        text = "-".join(map(self.code, typed)) if is_pair else str(typed)
         splits = [(text[: dash.start()], text[dash.end() :]) for dash in re.finditer("[-–/]", text)]
         if not splits:
             raise PolysemeError(f"{text!r} is not an alternation: join two meta senses with '-'")

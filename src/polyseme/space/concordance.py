@@ -30,25 +30,32 @@ def concordance(
     context: str | None = None,
     limit: int | None = 20,
     seed: int = 0,
+    exact: bool = False,
 ) -> Table:
     """A seeded sample of a noun's mentions, in corpus order; with no `limit`, all of them.
 
     `context` keeps those with one context, worded as `word` words it: "object of eat",
-    "leg of ~", "modified by roast", "bare singular".
+    "leg of ~", "modified by roast", "bare singular". `exact` takes the noun as it is spelled.
 
     >>> concordance("lambs", "corpus.index", context="object of roast", limit=2).column("source")
     ['kitchen', 'kitchen']
     """
     index = as_index(index)
-    mentions, chosen = _matching(noun, index, context)
+    if limit is not None and limit < 0:
+        raise PolysemeError(f"A limit is 0 or more, not {limit}; None gives every mention.")
+    mentions, chosen = _matching(noun, index, context, exact)
     if limit is not None and limit < len(chosen):
         chosen = np.sort(np.random.default_rng(seed).choice(chosen, limit, replace=False))
     return Table(COLUMNS, _rows(index, mentions, chosen))
 
 
-def count_lines(noun: str, index: Index, *, context: str | None = None) -> int:
+def count_lines(noun: str, index: Index, *, context: str | None = None, exact: bool = False) -> int:
     """How many rows `concordance` has with no `limit`."""
-    return len(_matching(noun, index, context)[1])
+    return len(_matching(noun, index, context, exact)[1])
+
+
+def has_context(index: Index, noun: str, context: str) -> bool:
+    return _plain(context) in _by_context(index, noun)
 
 
 def illustrate(index: Index, noun: str, contexts: Sequence[str], limit: int) -> list[Row]:
@@ -62,8 +69,10 @@ def illustrate(index: Index, noun: str, contexts: Sequence[str], limit: int) -> 
     return list(examples.values())
 
 
-def _matching(word: str, index: Index, context: str | None) -> tuple[Mentions, Integers]:
-    noun = indexed_nouns(index, word)[0]
+def _matching(
+    word: str, index: Index, context: str | None, exact: bool
+) -> tuple[Mentions, Integers]:
+    noun = indexed_nouns(index, word, exact)[0]
     mentions = mentions_of(index, noun)
     if context is None:
         return mentions, np.arange(len(mentions.shard))

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from polyseme.corpus.arrays import pick_strings
 from polyseme.corpus.index import Index, Shard
 from polyseme.errors import PolysemeError
-from polyseme.lexicon.lemmas import find_lemmas, find_listed
+from polyseme.lexicon.lemmas import find_lemmas, find_listed, plurals, singulars
 from polyseme.lexicon.wordnets import BUNDLED_TABLE
 
 Integers = NDArray[np.int64]
 
-_KEPT_OPEN = 128  # each holds a file descriptor, and macOS allows 256
+_KEPT_OPEN = 64  # each holds up to 7 MB
 
 
 class Mentions(NamedTuple):
@@ -55,8 +55,10 @@ class NounFinder:
         """With `longest`, *sweet potato* is not also a mention of *potato*."""
         heads = self.levels[0]
         last = shard.positions(heads.keys).astype(np.int64)
-        state_of_lemma = np.searchsorted(heads.keys, shard.lemma_ids)
-        state = state_of_lemma[shard.arrays["word_lemma"][shard.word[last]]]
+        state = np.zeros(len(last), np.int64)
+        if len(heads.keys) > 1 and len(last):
+            state_of_lemma = np.searchsorted(heads.keys, shard.lemma_ids)
+            state = state_of_lemma[shard.arrays["word_lemma"][shard.word[last]]]
         found = [_complete(heads.nouns[state], last, 0)]
         if len(self.levels) > 1 and len(last):
             found += self._extend(shard, state, last)
@@ -121,8 +123,7 @@ def find_nouns(index: Index, nouns: Sequence[str]) -> NounFinder:
 
 
 class _OpenShard(Shard):
-    """A shard that stays mapped. A sample takes a few sentences from every shard, and mapping
-    them all again would cost several times as much as reading those."""
+    """A shard that stays in memory, since one query passes over every shard several times."""
 
     def __init__(self, shard: Shard) -> None:
         self.arrays, self.lemma_ids = shard.arrays, shard.lemma_ids
@@ -139,7 +140,7 @@ class IndexedNouns:
     index: Index
 
     @property
-    def language(self) -> str | None:
+    def language(self) -> str:
         return self.index.language
 
     def counts(self, lower_case: Collection[str]) -> dict[str, int]:
@@ -152,7 +153,7 @@ class IndexedNouns:
         counts = {noun: count for noun, count in words.items() if noun.lower() in lower_case}
         # A phrase is a name if its last word is.
         spelled = [
-            f"{before if head.islower() else before.title()} {head}"
+            f"{before if head == last else before.title()} {head}"
             for before, _, last in phrases
             for head in words
             if head.lower() == last
@@ -174,13 +175,12 @@ class IndexedNouns:
             yield from self.index.lemmas["lemma"].gather(ids)
 
     def is_listed(self, noun: str) -> bool:
-        return self.language in ("en", None) and noun in _english_nouns()
+        return self.language == "en" and _english_nouns().index_of(noun) is not None
 
 
-@lru_cache(maxsize=64)
-def indexed_nouns(index: Index, word: str) -> list[str]:
+def indexed_nouns(index: Index, word: str, exact: bool = False) -> list[str]:
     """The index's nouns that a typed word may be, the one that a person means first."""
-    if nouns := find_lemmas(word, IndexedNouns(index)):
+    if nouns := find_lemmas(word, IndexedNouns(index), exact=exact):
         return nouns
     raise PolysemeError(f"{word!r} does not occur as a noun in {index.path}")
 
@@ -194,15 +194,44 @@ def as_indexed(index: Index, words: str | Sequence[str]) -> list[str]:
 @lru_cache(maxsize=8)
 def mentions_of(index: Index, noun: str) -> Mentions:
     """The mentions of a noun that is spelled as the index spells it; see `indexed_nouns`."""
-    finder = find_nouns(index, [noun])
-    found = [finder.find(shard) for shard in map(kept_open, index.shards)]
-    _, first, last = map(np.concatenate, zip(*found, strict=True))
-    return Mentions(np.repeat(np.arange(len(found)), [len(own.last) for own in found]), first, last)
+    misfiled = _misfiled(index, noun) if index.language == "en" and noun.islower() else {}
+    lemmas = list(dict.fromkeys([noun, *(lemma for lemma, _ in misfiled)]))
+    finder, found = find_nouns(index, lemmas), []
+    for shard in map(kept_open, index.shards):
+        hits = finder.find(shard)
+        own = hits.noun == 0
+        for (lemma, form), meant in misfiled.items():
+            rows = np.flatnonzero(hits.noun == lemmas.index(lemma))
+            own[rows[_numbered(shard, hits.last[rows], {form: 0}) == 0]] = meant == noun
+        found.append((hits.first[own], hits.last[own]))
+    first, last = map(np.concatenate, zip(*found, strict=True))
+    return Mentions(np.repeat(np.arange(len(found)), [len(own) for own, _ in found]), first, last)
+
+
+def _misfiled(index: Index, noun: str) -> dict[tuple[str, str], str]:
+    """Lemmatisers leave an -s on, or take one off that belongs: *clams*, *specie*, *leave*.
+
+    Gives the noun that is meant by each (lemma, form) that so concerns `noun`.
+    """
+    before, space, last = noun.rpartition(" ")
+    pairs = [(noun[:-1], last)] * last.endswith("s")
+    for plural in plurals(last):
+        pairs += [(before + space + lemma, plural) for lemma in (plural, plural[:-1])]
+    misfiled = {}
+    for lemma, form in pairs:
+        doubtful = lemma != noun or singulars(form)[0] != last
+        if doubtful and index.lemmas["lemma"].index_of(lemma.rpartition(" ")[2]) is not None:
+            found = (
+                [noun] if form == last else find_lemmas(before + space + form, IndexedNouns(index))
+            )
+            if found and noun in (lemma, found[0]) and lemma != found[0]:
+                misfiled[lemma, form] = found[0]
+    return misfiled
 
 
 @cache
-def _english_nouns() -> frozenset[str]:
-    return frozenset(pl.read_parquet(BUNDLED_TABLE, columns=["lemma"])["lemma"].to_list())
+def _english_nouns() -> pl.Series:
+    return pl.read_parquet(BUNDLED_TABLE, columns=["lemma"])["lemma"]
 
 
 def _numbered(shard: Shard, tokens: Integers, forms: Mapping[str, int]) -> Integers:

@@ -5,7 +5,6 @@ import csv
 import gzip
 import io
 import lzma
-import os
 import warnings
 import zipfile
 import zlib
@@ -15,7 +14,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.errors import InputError, PolysemeError, StrPath, as_path
 
 DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
@@ -28,12 +27,6 @@ _SIGNATURES = {
     b"\x28\xb5\x2f\xfd": "compressed with zstd; pipe it in from zstdcat",
     b"{\\rtf": "an RTF file; save its text as .txt first",
 }
-
-
-def as_path(path: object) -> Path:
-    if not isinstance(path, str | os.PathLike):
-        raise PolysemeError(f"The name of a file or folder is needed, not {path!r:.60}.")
-    return Path(path)
 
 
 def suffix_of(path: StrPath) -> str:

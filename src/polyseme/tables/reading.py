@@ -58,7 +58,7 @@ def find_header(
     for number, line in enumerate(lines[:HEADER_SEARCH_LINES]):
         readings = []
         for delimiter in DELIMITERS:
-            reader = csv.reader(lines[number:], delimiter=delimiter, skipinitialspace=True)
+            reader = csv.reader(lines[number:], delimiter=delimiter)
             try:
                 cells = [unguarded(cell) for cell in next(reader)]
             except csv.Error:
@@ -137,7 +137,7 @@ def _column_names(cells: Sequence[str], known: Mapping[str, str]) -> list[str]:
     names: list[str] = []
     for place, (cell, spelled, key) in enumerate(zip(cells, own, keys, strict=True), 1):
         name = known.get(key, spelled)
-        if name in names or (name != key and name in keys):
+        if name in names or (name != key and name in keys) or (name != spelled and name in own):
             name = spelled
         if not name or name in names:
             numbered = (f"{name or 'column'}_{n}" for n in count(2 if name else place))

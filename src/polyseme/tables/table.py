@@ -8,9 +8,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TextIO, overload
 
-from polyseme.errors import StrPath
+from polyseme.errors import StrPath, as_path
 from polyseme.storage import replacing
-from polyseme.tables.files import as_path
 
 if TYPE_CHECKING:
     import polars as pl

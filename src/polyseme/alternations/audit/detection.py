@@ -44,12 +44,11 @@ class Audit:
     speaking: Integers  # how many of the noun's contexts speak for the sense
     links: NDArray[np.int32]
 
-    def gaps(self) -> list[list[Any]]:
-        """[noun, sense it has, sense it lacks, score, verdict, siblings], by falling score."""
+    def gaps(self, common: NDArray[np.bool_]) -> list[list[Any]]:
+        """[common noun, sense it has, sense it lacks, score, verdict, siblings], best first."""
         codes, lacking = self.inventory.senses.codes, (self._predicted >= LIKELY) & ~self.known
-        lacking[[not noun.islower() for noun in self.nouns]] = False
         found: list[list[Any]] = []
-        for row, target in np.argwhere(lacking).tolist():
+        for row, target in np.argwhere(lacking & common[:, None]).tolist():
             for source in np.flatnonzero(self.known[row]).tolist():
                 share, siblings = self._sibling_share(row, source, target)
                 if (score := self._score(row, source, target, share)) >= _MIN_SCORE:

@@ -46,7 +46,7 @@ def find_gaps(
     best: dict[tuple[int, str], Row] = {}
     records = (model.record("gaps", number) for number in range(len(model.lines("gaps"))))
     for row, source, code, score, verdict, siblings in records:
-        wanted = has in (None, source) and missing in (None, code)
+        wanted = has in (None, source) and missing in (None, code) and row not in model.plural_rows
         if wanted and (every_verdict or verdict == MISSING) and (row, code) not in best:
             best[row, code] = _row(model, row, Alternation.of(source, code), code, score, verdict)
             best[row, code]["siblings"] = [model.nouns[sibling] for sibling in siblings]

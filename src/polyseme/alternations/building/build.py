@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,12 @@ from polyseme.alternations.building.card import model_card, summarize
 from polyseme.alternations.building.clustering import induce_inventory
 from polyseme.alternations.building.evidence import Evidence, find_evidence
 from polyseme.alternations.building.regression import held_out_logits
-from polyseme.alternations.building.vocabulary import choose_nouns, inflected_forms, variant_groups
+from polyseme.alternations.building.vocabulary import (
+    choose_nouns,
+    common_nouns,
+    inflected_forms,
+    variant_groups,
+)
 from polyseme.alternations.model import KIND, Model, write_parts
 from polyseme.alternations.profile import LIKELY
 from polyseme.alternations.scorers.cam import CentroidAttributeModel
@@ -65,13 +71,16 @@ def build_model(
     given = None if inventory == "induced" else as_inventory(inventory)
     encoders, token_embeddings = as_words(encoders), as_words(token_embeddings)
     nouns = choose_nouns(index, given, min_count, executor)
+    common = common_nouns(index, nouns, executor)
     if given and given.is_bundled:
-        _require_english(index, nouns, given)
+        _require_english(index, list(compress(nouns, common)), given)
     log.info(f"Counting the contexts of {len(nouns):,} nouns.")
     spaces = count_spaces(index, features.contexts_for(index), nouns, executor=executor)
     with threadpool_limits(executor.jobs):
         blocks = features.corpus_features(spaces, seed)
-        inventory = given or induce_inventory(nouns, features.joined(blocks), induced_senses, seed)
+        inventory = given or induce_inventory(
+            nouns, common, features.joined(blocks), induced_senses, seed
+        )
         known, frequency = inventory.known(nouns), spaces[0].frequency
         # The second space is the paper's best, or on an unparsed corpus the nearest thing.
         cam = CentroidAttributeModel.fit(
@@ -88,7 +97,7 @@ def build_model(
         del blocks
         logits = held_out_logits(vectors, known, frequency, groups, monosemous=monosemous)
     log.info("Gathering evidence and auditing the inventory.")
-    arrays, texts = _lexical_parts(inventory, readable, known, logits)
+    arrays, texts = _lexical_parts(inventory, readable, common, known, logits)
     arrays |= {
         "frequency": frequency,
         "known": known,
@@ -100,6 +109,7 @@ def build_model(
     }
     forms = inflected_forms(index, nouns, executor)
     texts |= {"nouns": nouns, "forms": sorted(f"{form}\t{noun}" for form, noun in forms.items())}
+    texts["names"] = [noun for noun in compress(nouns, ~common) if noun == noun.lower()]
     manifest = {
         "senses": dict(sorted(inventory.senses.names.items())),
         "inputs": {"inventory": inventory.name, "tokens": index.tokens, "sources": index.sources},
@@ -111,7 +121,7 @@ def build_model(
         },
         "language": index.language,
         "seed": seed,
-        "summary": summarize(index.tokens, nouns, known, logits),
+        "summary": summarize(index.tokens, nouns, common, known, logits),
     }
     with saving(output, KIND, manifest, overwrite=overwrite) as folder:
         write_parts(folder, arrays, texts)
@@ -121,7 +131,7 @@ def build_model(
 
 def _require_english(index: Index, nouns: Sequence[str], wordnet: Inventory) -> None:
     """False friends, such as German *Kind* and *Tag*, would be enough to build a model from."""
-    commonest = [noun for noun in nouns if noun.islower()][:_TELLING_NOUNS]
+    commonest = nouns[:_TELLING_NOUNS]
     listed = wordnet.known(commonest).any(axis=1).sum()
     if 2 * listed < len(commonest):
         raise InputError(
@@ -137,7 +147,11 @@ def _behaviour(contexts: Floats, logits: Floats) -> NDArray[np.int8]:
 
 
 def _lexical_parts(
-    inventory: Inventory, space: Space, known: NDArray[np.bool_], logits: Floats
+    inventory: Inventory,
+    space: Space,
+    common: NDArray[np.bool_],
+    known: NDArray[np.bool_],
+    logits: Floats,
 ) -> tuple[dict[str, Any], dict[str, Sequence[object]]]:
     """What `word`, `alternations` and `gaps` show of the inventory and of the corpus."""
     senses = senses_of(inventory, space.nouns)
@@ -149,7 +163,7 @@ def _lexical_parts(
     return {"links": links, **arrays}, {
         "contexts": contexts,
         "synsets": synsets,
-        "gaps": audit.gaps(),
+        "gaps": audit.gaps(common),
     }
 
 

@@ -1,6 +1,7 @@
 """How good a model is on held-out nouns, and the card that says how it was made."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,13 @@ from polyseme.tables import Row
 _ENOUGH_TOKENS, _ENOUGH_NOUNS, _ENOUGH_ACCURACY = 1_000_000, 1000, 0.6
 
 
-def summarize(tokens: int, nouns: Sequence[str], known: NDArray[np.bool_], logits: Floats) -> Row:
+def summarize(
+    tokens: int,
+    nouns: Sequence[str],
+    common: NDArray[np.bool_],
+    known: NDArray[np.bool_],
+    logits: Floats,
+) -> Row:
     """`accuracy` is how often a listed noun's likeliest sense is one that the inventory gives it.
 
     `baseline` always guesses the most frequent type, and `gain_low` is the lower end of the 95%
@@ -45,7 +52,7 @@ def summarize(tokens: int, nouns: Sequence[str], known: NDArray[np.bool_], logit
         )
     return {
         "nouns": len(nouns),
-        "common_nouns": sum(noun.islower() and " " not in noun for noun in nouns),
+        "common_nouns": sum(" " not in noun for noun in compress(nouns, common)),
         "listed": len(labels),
         **{name: round(float(value), 4) for name, value in figures.items()},
         "caution": caution,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from polyseme.errors import PolysemeError
 from polyseme.lexicon.inventory import Inventory, inventory_of_pairs
@@ -14,7 +15,9 @@ _MIN_SHARE = 0.25
 _DESCENT_SWEEPS = 20
 
 
-def induce_inventory(nouns: Sequence[str], vectors: Floats, senses: int, seed: int) -> Inventory:
+def induce_inventory(
+    nouns: Sequence[str], common: NDArray[np.bool_], vectors: Floats, senses: int, seed: int
+) -> Inventory:
     """Cluster the frequent common nouns, then write each as a non-negative mix of the centroids.
 
     A noun has every meta sense that makes up a quarter of its mix. `nouns` are in order of
@@ -22,7 +25,7 @@ def induce_inventory(nouns: Sequence[str], vectors: Floats, senses: int, seed: i
     """
     from sklearn.cluster import KMeans
 
-    rows = np.flatnonzero([noun.islower() for noun in nouns])[:_CLUSTERED_NOUNS]
+    rows = np.flatnonzero(common)[:_CLUSTERED_NOUNS]
     senses = min(senses, len(rows) // _NOUNS_PER_SENSE)
     if senses < 2:
         raise PolysemeError(f"{len(rows)} frequent nouns are too few to induce meta senses from")

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from polyseme.corpus.compiled import compiled
 from polyseme.space.occurrences import Integers
 from polyseme.space.vectors import Space
 from polyseme.space.weighting import Floats
@@ -41,7 +41,7 @@ def find_evidence(space: Space, known: NDArray[np.bool_], wanted: NDArray[np.boo
     return Evidence(*_best_contexts(cells, context_votes, votes, chance, wanted))
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _best_contexts(
     cells: tuple[Integers, Integers, Floats, Floats],
     context_votes: Floats,

@@ -10,19 +10,22 @@ from itertools import combinations
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from polyseme.corpus.index import Index, Shard
-from polyseme.corpus.tags import NOUN
+from polyseme.corpus.tags import NOUN, PROPN
 from polyseme.executor import Executor
 from polyseme.lexicon.inventory import Inventory
+from polyseme.lexicon.lemmas import has_capitals
 from polyseme.space.counting import MAX_NOUNS, count_mentions, suitable_min_count
-from polyseme.space.occurrences import Integers
+from polyseme.space.occurrences import Integers, NounFinder, find_nouns
+from polyseme.space.weighting import Floats
 
 # Names and phrases are numberless, and the rare ones are mostly noise.
 _NAME_FACTOR, _UNLISTED_NAME_FACTOR, _PHRASE_FACTOR = 5, 25, 2
-_WORD = r"^\p{L}[\p{L}\p{M}]*([-' ]\p{L}[\p{L}\p{M}]*)*$"
+_WORD = r"^\p{L}[\p{L}\p{M}]*([-' \u200c\u200d]\p{L}[\p{L}\p{M}]*)*$"
 _SPELLINGS = (
     (r"[\W_]", ""), ("ae|oe", "e"), ("our", "or"), ("z", "s"), ("re$", "er"), ("ogue", "og"),
     ("ence", "ense"), (r"(.)\1", r"\1"), ("s$", ""), ("(ie|ey)$", "y"), ("e$", ""),
@@ -56,7 +59,9 @@ def choose_nouns(
         .then((count >= _NAME_FACTOR * min_count) & (count > as_common))
         .otherwise((count >= _UNLISTED_NAME_FACTOR * min_count) & (count > 20 * as_common))
     )
-    is_word = lemma.str.contains(_WORD) & (lemma.str.len_chars() > 1)
+    # A lone letter is no English noun, but a lone Chinese character often is.
+    lone = lemma.str.contains(r"\p{Lo}") & pl.lit(not (inventory and inventory.is_bundled))
+    is_word = lemma.str.contains(_WORD) & ((lemma.str.len_chars() > 1) | lone)
     kept = found.filter((lemma == lower) | is_name, is_word).sort(
         ["count", "lemma"], descending=[True, False]
     )
@@ -64,6 +69,21 @@ def choose_nouns(
     plurals = list(inflected_forms(index, kept.filter(is_listed)["lemma"].to_list(), executor))
     missed = ~is_listed & lemma.is_in(pl.Series(plurals, dtype=pl.String).implode())
     return kept.filter(~missed)["lemma"].head(MAX_NOUNS).to_list()
+
+
+def common_nouns(index: Index, nouns: Sequence[str], executor: Executor) -> NDArray[np.bool_]:
+    """Which nouns are no names: by their capitals or, in a script with none, by their usual tag."""
+    common = np.array([noun == noun.lower() for noun in nouns], bool)
+    if rows := [row for row, noun in enumerate(nouns) if not has_capitals(noun)]:
+        finder = find_nouns(index, [nouns[row] for row in rows])
+        common[rows] = sum(executor.map(partial(_name_votes, finder, len(rows)), index.shards)) <= 0
+    return common
+
+
+def _name_votes(finder: NounFinder, nouns: int, shard: Shard) -> Floats:
+    hits = finder.find(shard)
+    votes = np.where(shard.word_pos[shard.word[hits.last]] == PROPN, 1, -1)
+    return np.bincount(hits.noun, votes, nouns)
 
 
 def _count_phrases(index: Index, listed: Sequence[str], executor: Executor) -> pl.DataFrame:

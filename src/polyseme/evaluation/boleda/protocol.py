@@ -15,6 +15,7 @@ from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.scorers.framework import Scorer
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.evaluation.significance import bootstrap_p, mean_interval
+from polyseme.lexicon.lemmas import has_capitals, is_one_word
 from polyseme.lexicon.meta_senses import Alternation, MetaSenses
 from polyseme.space.occurrences import Integers
 from polyseme.space.weighting import Floats
@@ -37,11 +38,15 @@ class Vocabulary:
     frequency: Integers
     known: NDArray[np.bool_]
     senses: MetaSenses
+    common: NDArray[np.bool_]
 
     def eligible(self, min_mentions: int = MIN_MENTIONS) -> NDArray[np.bool_]:
         """Listed common nouns that are frequent, alphabetic and of three letters or more."""
-        spelled = [len(noun) >= 3 and noun.isalpha() and noun.islower() for noun in self.nouns]
-        return np.array(spelled, bool) & (self.frequency >= min_mentions) & self.known.any(axis=1)
+        spelled = [
+            is_one_word(noun) and (len(noun) >= 3 or not has_capitals(noun)) for noun in self.nouns
+        ]
+        frequent = self.frequency >= min_mentions
+        return np.array(spelled, bool) & self.common & frequent & self.known.any(axis=1)
 
 
 def sample_items(
@@ -180,7 +185,7 @@ class Protocol:
 
 
 def vocabulary_of(model: Model) -> Vocabulary:
-    return Vocabulary(model.nouns, model.frequency, model.known, model.senses)
+    return Vocabulary(model.nouns, model.frequency, model.known, model.senses, model.common)
 
 
 def with_interval(name: str, values: Floats, seed: int = 0) -> Row:
@@ -205,6 +210,8 @@ def compare_scorers(
     >>> learned["map"] > cam["map"]
     True
     """
+    if not isinstance(scorers, Mapping) or not all(isinstance(s, Scorer) for s in scorers.values()):
+        raise PolysemeError('Give each Scorer a name, as in compare_scorers({"mine": scorer}).')
     model = as_model(model)
     protocol = Protocol(vocabulary_of(model), samples, seed, min_mentions).require_items()
     cam = protocol.precision(model.scorer("cam"))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import pearsonr
 
-from polyseme.alternations.building.vocabulary import choose_nouns
+from polyseme.alternations.building.vocabulary import choose_nouns, common_nouns
 from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.scorers.framework import FrequencyScorer, Scorer
 from polyseme.charts.replication import parameter_effects, precision_by_coherence
@@ -56,7 +56,8 @@ def evaluate_alternations(
     inventory, model = as_inventory(inventory), as_model(model)
     nouns = choose_nouns(index, inventory, None, executor)
     frequency = count_mentions(index, nouns, executor=executor)
-    vocabulary = Vocabulary(nouns, frequency, inventory.known(nouns), inventory.senses)
+    common = common_nouns(index, nouns, executor)
+    vocabulary = Vocabulary(nouns, frequency, inventory.known(nouns), inventory.senses, common)
     protocol = Protocol(vocabulary, samples, seed, min_mentions)
     result = replicate(index, protocol, executor)
 
