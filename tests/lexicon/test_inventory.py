@@ -1,4 +1,5 @@
 import gzip
+import lzma
 from collections import defaultdict
 from dataclasses import replace
 from xml.sax.saxutils import escape, quoteattr
@@ -149,7 +150,7 @@ def test_a_table_from_a_spreadsheet(tmp_path):
         ("t.csv", "lamb,animal\n", "1 meta senses"),
         ("t.tab", "02412440-n lemma cordero\n", "line 1: expected an offset"),
         ("t.xml", "<html>", "not valid WN-LMF"),
-        ("t.tab.gz", "plain", "cannot be unpacked"),
+        ("t.tab.gz", "plain", "Not a gzipped file"),
     ],
 )
 def test_a_bad_inventory_names_the_cause(tmp_path, name, text, cause):
@@ -187,3 +188,50 @@ def test_homonyms_are_told_from_related_senses(corelex):
         for (noun, pair), own in zip(nouns.items(), senses, strict=True)
     ]
     assert links == ["homonym", "homonym", "related", "related"]
+
+
+LMF = """<?xml version='1.0' encoding='{encoding}'?>
+<!-- <Synset id="no"/> -->
+<LexicalResource xmlns:dc="http://purl.org/dc/elements/1.1/"><Lexicon id="t">
+<LexicalEntry><Lemma writtenForm="Hähnchen" partOfSpeech="n"/>
+  <Sense id="h1" synset="a"/><Sense id="h2" synset="b"/></LexicalEntry>
+<LexicalEntry><Lemma writtenForm="X-ray tube" partOfSpeech="n"/>
+  <Sense id="t-x--ray_tube__1.06.00.." synset="c"/></LexicalEntry>
+<Synset id="a" partOfSpeech="n" dc:subject="noun.animal"/>
+<Synset id="b" partOfSpeech="n" dc:subject="noun.food"/>
+<Synset id="c" partOfSpeech="n"/>
+</Lexicon></LexicalResource>"""
+
+
+@pytest.mark.parametrize(
+    ("name", "pack", "encoding"),
+    [
+        ("w.xml", bytes, "utf-8"),
+        ("w.xml.xz", lzma.compress, "UTF-8"),
+        ("W.XML", bytes, "iso-8859-1"),
+    ],
+)
+def test_lmf_of_any_version_packing_and_encoding(tmp_path, name, pack, encoding):
+    (tmp_path / name).write_bytes(pack(LMF.format(encoding=encoding).encode(encoding)))
+    inventory = load_inventory(tmp_path / name, classes="lexnames")
+    assert types(inventory, "Hähnchen", "X-ray tube") == ["animal-food", "artifact"]
+
+
+def test_a_lexical_gap_is_no_noun(cli, tmp_path):
+    rows = "01846331-n\tlemma\tGAP!\n01846331-n\tlemma\tPSEUDOGAP!\n07667151-n\tlemma\tagné\n"
+    (tmp_path / "w.tab").write_bytes(rows.encode("cp1252"))
+    assert load_inventory(tmp_path / "w.tab", encoding="cp1252").lemmas() == ["agné"]
+    done = cli("inventory", "agné", "--inventory", tmp_path / "w.tab", "--encoding", "cp1252")
+    assert "fod" in done.stdout
+
+
+def test_an_inventory_reads_what_it_wrote(corelex, tmp_path):
+    corelex.lookup(["lambs", "church"]).to_csv(tmp_path / "t.csv")
+    small = load_inventory(tmp_path / "t.csv")
+    small.save(tmp_path / "t.parquet")
+    for again in (small, load_inventory(tmp_path / "t.parquet")):
+        assert types(again, "lamb", "church") == types(corelex, "lamb", "church")
+
+
+def test_looking_up_a_listed_plural_gives_both_entries(corelex):
+    assert list(dict.fromkeys(corelex.lookup("eggs").column("word"))) == ["egg", "eggs"]

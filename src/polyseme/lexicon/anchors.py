@@ -24,9 +24,9 @@ class Anchor(NamedTuple):
     line: int
 
 
-def read_anchors(path: StrPath) -> list[Anchor]:
+def read_anchors(path: StrPath, encoding: str = "utf-8") -> list[Anchor]:
     anchors = []
-    for line, cells in read_table(path, ["code", "anchor"], aliases=_ALIASES):
+    for line, cells in read_table(path, ["code", "anchor"], aliases=_ALIASES, encoding=encoding):
         code, target = tidy(cells["code"]), tidy(cells["anchor"])
         if not code or not target:
             raise InputError(path, "an anchor needs both a code and a sense key or synset", line)

@@ -1,8 +1,10 @@
 """An inventory: the meta senses that a wordnet or a table gives each noun."""
 
+import io
 import logging
+import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,13 +12,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.errors import InputError, PolysemeError, StrPath, as_path
 from polyseme.lexicon import wordnets
 from polyseme.lexicon.anchors import CORELEX, Anchor, read_anchors, spread_anchors
-from polyseme.lexicon.lemmas import as_words
+from polyseme.lexicon.lemmas import as_words, find_lemmas
 from polyseme.lexicon.meta_senses import MetaSenses, as_code
 from polyseme.storage import check_output, replacing
-from polyseme.tables import WORD_HEADERS, Table, read_table, some_of, tidy
+from polyseme.tables import WORD_HEADERS, Table, read_table, some_of, suffix_of, tidy
 
 MAX_META_SENSES = 200
 SCHEMES = ("corelex", "lexnames")
@@ -24,7 +26,9 @@ _BUNDLED_NAME = "WordNet 3.0"
 _LOOKED_UP = {"word": str, "sense_key": str, "synset": str, "types": list[str], "gloss": str}
 _TABLE_ALIASES = {
     **dict.fromkeys(WORD_HEADERS, "word"),
-    **dict.fromkeys(("meta_sense", "meta_senses", "senses", "type", "class", "code"), "sense"),
+    **dict.fromkeys(
+        ("meta_sense", "meta_senses", "senses", "type", "types", "class", "code"), "sense"
+    ),
 }
 
 log = logging.getLogger(__name__)
@@ -65,6 +69,22 @@ class Inventory:
         known[pairs["row"].to_numpy(), columns.to_numpy()] = True
         return known
 
+    @property
+    def language(self) -> str | None:
+        return "en" if self.is_bundled else None
+
+    def counts(self, lower_case: Collection[str]) -> dict[str, int]:
+        """The number of senses of each noun that, in lower case, is one of these."""
+        lemmas = self.table.filter(pl.col("types").list.len() > 0)["lemma"]
+        return Counter(lemmas.filter(lemmas.str.to_lowercase().is_in(list(lower_case))))
+
+    def lemmas_of(self, form: str) -> list[str]:
+        """None: a wordnet has no inflected forms."""
+        return []
+
+    def is_listed(self, noun: str) -> bool:
+        return bool(self.known(noun).any())
+
     def lemmas(self) -> list[str]:
         return self.table["lemma"].drop_nulls().unique(maintain_order=True).to_list()
 
@@ -80,52 +100,59 @@ class Inventory:
         return Table(("code", "name", "nouns"), rows)
 
     def lookup(self, nouns: str | Sequence[str]) -> Table:
-        """The listed senses of some nouns, a row each."""
-        nouns = as_words(nouns)
-        rows = self.entries(nouns).rename({"noun": "word"}).select(*_LOOKED_UP)
-        listed = set(rows["word"])
-        if absent := [noun for noun in nouns if noun not in listed]:
-            log.warning(f"Not listed in this spelling: {some_of(absent)}.")
+        """The listed senses of some nouns, a row each. A plural also gets its singular's."""
+        found = {word: find_lemmas(word, self) for word in as_words(nouns)}
+        if absent := [word for word, lemmas in found.items() if not lemmas]:
+            log.warning(f"Not listed: {some_of(absent)}.")
+        spellings = [n for word, own in found.items() for n in own[:1] + [word] * (word in own)]
+        rows = self.entries(list(dict.fromkeys(spellings))).rename({"noun": "word"})
+        rows = rows.select(*_LOOKED_UP)
         return Table(_LOOKED_UP, rows.to_dicts())
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Write the table of senses as Parquet, in the form of the bundled one."""
         check_output(path, None, overwrite=overwrite)
         with replacing(path) as draft:
-            self.table.drop("princeton").write_parquet(draft, compression_level=19)
+            # Polars would report a full disk without its cause.
+            packed = io.BytesIO()
+            self.table.drop("princeton").write_parquet(packed, compression_level=19)
+            draft.write_bytes(packed.getvalue())
 
 
-def load_inventory(source: StrPath = "corelex", *, classes: StrPath = "corelex") -> Inventory:
+def load_inventory(
+    source: StrPath = "corelex", *, classes: StrPath = "corelex", encoding: str = "utf-8"
+) -> Inventory:
     """Read an inventory.
 
     `source` is `corelex` or `lexnames`, for the bundled WordNet 3.0, or the path of a WordNet
-    database folder, a WN-LMF file, an Open Multilingual Wordnet `.tab` file or a table of words
-    and meta senses. `classes` groups a wordnet's synsets: `corelex`, `lexnames` (the
-    lexicographer files) or the path of a table of anchors.
+    database folder, a WN-LMF file, an Open Multilingual Wordnet `.tab` file, a table of words
+    and meta senses, or a saved inventory. `classes` groups a wordnet's synsets: `corelex`,
+    `lexnames` (the lexicographer files) or the path of a table of anchors.
 
     >>> load_inventory().lookup("carp").column("types")
     [['anm'], ['fod']]
     """
+    path, suffix = as_path(source, "inventory"), suffix_of(source)
     if source in SCHEMES:
         classes = source if classes == "corelex" else classes
         if classes == "corelex":
-            senses = MetaSenses({anchor.code: anchor.name for anchor in read_anchors(CORELEX)})
-            table = pl.read_parquet(wordnets.BUNDLED_TABLE).with_columns(princeton="synset")
-            return Inventory(f"{_BUNDLED_NAME} (corelex)", senses, table)
-        return _classified(_BUNDLED_NAME, wordnets.bundled_wordnet(), classes)
-    path = Path(source)
-    suffix = Path(path.name.removesuffix(".gz")).suffix.lower()
+            return _saved(f"{_BUNDLED_NAME} (corelex)", pl.read_parquet(wordnets.BUNDLED_TABLE))
+        return _classified(_BUNDLED_NAME, wordnets.bundled_wordnet(), classes, encoding)
     if not path.exists():
         raise InputError(path, f"no such file; the inventories by name are {', '.join(SCHEMES)}")
     if path.is_dir():
-        return _classified(path.name, wordnets.read_database(path), classes)
-    if suffix in (".xml", ".lmf"):
-        return _classified(path.name, wordnets.read_lmf(path), classes)
-    if suffix == ".tab":
-        return _classified(path.name, wordnets.read_omw(path), classes)
-    if classes != "corelex":
+        wordnet = wordnets.read_database(path, encoding)
+    elif suffix in (".xml", ".lmf"):
+        wordnet = wordnets.read_lmf(path)
+    elif suffix == ".tab":
+        wordnet = wordnets.read_omw(path, encoding)
+    elif classes != "corelex":
         raise InputError(path, "a table gives its own meta senses, so --classes does not apply")
-    return inventory_of_pairs(path.name, _read_pairs(path))
+    elif suffix == ".parquet":
+        return _saved(path.name, _read_saved(path))
+    else:
+        return inventory_of_pairs(path.name, _read_pairs(path, encoding))
+    return _classified(path.name, wordnet, classes, encoding)
 
 
 def as_inventory(inventory: Inventory | StrPath | None) -> Inventory:
@@ -145,19 +172,33 @@ def inventory_of_pairs(
     return Inventory(name, senses, table)
 
 
-def _read_pairs(path: Path) -> list[tuple[str, str]]:
+def _read_saved(path: Path) -> pl.DataFrame:
+    try:
+        return pl.read_parquet(path, glob=False).select(*wordnets.SCHEMA.names()[:-1], "types")
+    except pl.exceptions.PolarsError as error:
+        raise InputError(path, "not a table of senses that polyseme saved") from error
+
+
+def _saved(name: str, table: pl.DataFrame) -> Inventory:
+    names = {anchor.code: anchor.name for anchor in read_anchors(CORELEX)}
+    codes = set(table["types"].explode().drop_nulls().unique())
+    senses = _checked(name, names if codes <= names.keys() else {code: code for code in codes})
+    return Inventory(name, senses, table.with_columns(princeton="synset"))
+
+
+def _read_pairs(path: Path, encoding: str) -> list[tuple[str, str]]:
     pairs = []
-    for line, cells in read_table(path, ["word", "sense"], aliases=_TABLE_ALIASES, headerless=True):
-        word, senses = tidy(cells["word"]), tidy(cells["sense"])
-        if not word or not as_code(senses):
+    for line, cells in read_table(
+        path, ["word", "sense"], aliases=_TABLE_ALIASES, headerless=True, encoding=encoding
+    ):
+        word, senses = tidy(cells["word"]), [tidy(one) for one in re.split("[;,]", cells["sense"])]
+        if not word or not all(map(as_code, senses)):
             raise InputError(path, "each row needs a word and a meta sense", line)
-        if ";" in senses or "," in senses:
-            raise InputError(path, f"{senses!r} is several meta senses; give each a row", line)
-        pairs.append((word.lower() if word.isupper() else word, senses.lower()))
+        pairs += [(word.lower() if word.isupper() else word, sense.lower()) for sense in senses]
     return pairs
 
 
-def _classified(name: str, wordnet: pl.DataFrame, classes: StrPath) -> Inventory:
+def _classified(name: str, wordnet: pl.DataFrame, classes: StrPath, encoding: str) -> Inventory:
     princeton = wordnets.bundled_wordnet() if wordnets.BUNDLED_TABLE.exists() else wordnet.clear()
     wordnet = _linked_by_sense_key(wordnet, princeton)
     if classes == "lexnames":
@@ -169,7 +210,7 @@ def _classified(name: str, wordnet: pl.DataFrame, classes: StrPath) -> Inventory
         names = {code: code for code in table["types"].explode().drop_nulls().unique().sort()}
     else:
         path = CORELEX if classes == "corelex" else classes
-        anchors = read_anchors(path)
+        anchors = read_anchors(path, "utf-8" if path == CORELEX else encoding)
         types = _anchored_types(wordnet, princeton, anchors, path)
         column = [sorted(types.get(synset, ())) for synset in wordnet["synset"]]
         table = wordnet.with_columns(types=pl.Series(column, dtype=pl.List(pl.String)))
