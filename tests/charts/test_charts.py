@@ -4,7 +4,7 @@ import altair as alt
 import pytest
 
 from polyseme import InputError, Model, charts, list_alternations, rank
-from polyseme.charts.style import inline, styled, to_svg
+from polyseme.charts.style import colours, inline, styled, to_svg
 
 
 def texts(svg):
@@ -80,3 +80,20 @@ def test_styling_keeps_every_part_of_a_chart_and_leaves_the_original_alone(compo
     assert chart.to_dict() | {"config": None} == plain.to_dict() | {"config": None}
     assert "text/html" in plain._repr_mimebundle_()
     assert "text/html" not in chart._repr_mimebundle_()
+
+
+def test_no_colour_is_repeated_among_as_many_senses_as_can_be_induced():
+    assert len(set(colours(100))) == 100
+    rows = [
+        dict.fromkeys(("share", "low", "high", "mentions"), 1)
+        | {
+            "noun": noun,
+            "dot_type": noun,
+            "source": "all",
+            "reading": "literal",
+            "reading_name": name,
+        }
+        for noun, name in (("lamb", "animal"), ("school", "building"))
+    ]
+    scale = charts.shares_chart(rows).to_dict()["spec"]["layer"][0]["encoding"]["color"]["scale"]
+    assert len(set(scale["range"])) == len(scale["domain"]) == 2

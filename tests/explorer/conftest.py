@@ -75,7 +75,9 @@ def chromium():
     if path is None:
         pytest.skip("chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--host-resolver-rules=MAP class.localhost 127.0.0.1"]
+        )
 
 
 @pytest.fixture
@@ -87,7 +89,7 @@ def page(chromium):
     page.set_default_timeout(60_000)
     page.on("console", lambda said: said.type in ("error", "warning") and faults.append(said.text))
     page.on("pageerror", faults.append)
-    local = re.compile(r"(blob:)?http://127\.0\.0\.1:")
+    local = re.compile(r"(blob:)?http://(127\.0\.0\.1|class\.localhost):")
     context.route(lambda url: not local.match(url), lambda route: faults.append(route.request.url))
     yield page
     context.close()

@@ -6,9 +6,10 @@ from urllib.parse import quote
 import pytest
 from browsing import csv_rows, downloaded, drawn, visit
 from marked_up import MARKUP, NOUN, SENSE
+from planted_senses import index_of
 from playwright.sync_api import expect
 
-from polyseme import list_alternations, rank
+from polyseme import build_index, list_alternations, rank
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +50,7 @@ def test_an_alternation_is_plotted_filtered_and_downloaded(page, site):
     assert [row["word"] for row in rows] == expected
     svg = downloaded(page, page.get_by_role("button", name="SVG"))
     assert "Probability of animal" in svg.read_text()
+    assert ">animal / food<" in svg.read_text()
     png = downloaded(page, page.get_by_role("button", name="PNG"))
     assert png.read_bytes().startswith(b"\x89PNG")
 
@@ -95,11 +97,83 @@ def test_a_passage_is_tagged_and_the_tagger_is_named(page, site):
     lambs = page.locator(".passage mark", has_text="lamb")
     expect(lambs).to_have_text([re.compile(r"animal \d+%"), re.compile(r"meat \d+%")])
     expect(page.locator("textarea")).to_have_value(passage)
+    page.fill("textarea", "A passage that was never tagged.")
     rows = csv_rows(downloaded(page, page.get_by_text("Download CSV")))
     assert rows[-1]["reading_name"] == "meat"
+    assert float(rows[-1]["p_metonymic"]) > float(rows[-1]["p_literal"])
     page.get_by_text("Link to this passage").click()
     expect(page).to_have_url(re.compile(r"\?text="))
     expect(lambs).to_have_count(2)
+
+
+def test_a_download_follows_a_filter_not_yet_applied_and_so_does_the_page(page, site):
+    visit(page, f"{site}/alternation/anm-fod")
+    page.select_option("[name=show]", "listed")
+    rows = csv_rows(downloaded(page, page.get_by_text("Download CSV")))
+    expected = rank("anm-fod", show="listed")
+    assert tuple(rows[0]) == expected.columns
+    assert [row["word"] for row in rows] == expected.column("word")
+    expect(page.locator("tbody .noun")).to_have_text(expected.column("word")[:100])
+
+
+@pytest.mark.parametrize(
+    ("path", "label", "field", "without", "with_it"),
+    [
+        ("/alternation/animal-building", "No third sense", "scorer", "cam", "learned"),
+        ("/text", "Dot type", "tagger", "induced", "fast"),
+    ],
+)
+def test_an_option_that_would_be_ignored_is_not_offered(
+    page, marked_site, path, label, field, without, with_it
+):
+    visit(page, f"{marked_site}{path}?{field}={without}")
+    expect(page.get_by_label(label)).to_be_hidden()
+    page.select_option(f"[name={field}]", with_it)
+    expect(page.get_by_label(label)).to_be_visible()
+    expect(page.get_by_label(label)).to_be_enabled()
+    page.select_option(f"[name={field}]", without)
+    expect(page.get_by_label(label)).to_be_hidden()
+
+
+def test_a_concordance_keeps_its_filters_and_says_when_they_leave_nothing(page, site):
+    visit(page, f"{site}/word/lamb?seed=4")
+    page.locator(".legend a", has_text="meat").click()
+    page.get_by_text("Draw another sample").click()
+    page.fill("[name=context]", "young")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator("#concordance")).to_contain_text("No line of this sample has that reading")
+    expect(page).to_have_url(re.compile("seed=5"))
+    page.get_by_text("Show every reading").click()
+    expect(page.locator(".concordance summary", has_text="young")).to_have_count(20)
+
+
+def test_a_phone_marks_cut_lines_and_saves_a_whole_chart(page, serving, tmp_path):
+    source = "minutes_of_the_parish_council_from_1890_to_1914_second_series"
+    index_of(tmp_path, ["we ate roast lamb/NOUN " + "and more " * 40] * 12)
+    (tmp_path / "corpus.conllu").rename(tmp_path / f"{source}.conllu")
+    build_index(tmp_path / f"{source}.conllu", tmp_path / "parish")
+    with serving(tmp_path, "--index=parish") as address:
+        page.set_viewport_size({"width": 375, "height": 700})
+        visit(page, f"{address}/shares/Lambs")
+        svg = downloaded(page, page.get_by_role("button", name="SVG")).read_text()
+        assert all(f">{text}" in svg for text in ("lamb in parish", "From its 12 mentions", source))
+        visit(page, f"{address}/word/lamb")
+        line, verdict = (page.locator(f".concordance .{own}").first for own in ("right", "verdict"))
+        expect(line).to_contain_text("…")
+        above, below = line.bounding_box(), verdict.bounding_box()
+        assert below["y"] >= above["y"] + above["height"]
+
+
+def test_a_class_is_told_where_its_passage_goes_and_can_decide(page, serving, tmp_path):
+    with serving(tmp_path, "--allow-host=class.localhost") as address:
+        visit(page, f"{address}/text")
+        expect(page.locator("main")).not_to_contain_text("network")
+        named = address.replace("127.0.0.1", "class.localhost")
+        visit(page, f"{named}/text")
+        expect(page.locator("main")).to_contain_text("unencrypted over the network")
+        visit(page, f"{named}/audit")
+        page.get_by_role("button", name="Accept").first.click()
+        expect(page.locator("[data-count=accepted]")).to_have_text("1")
 
 
 def test_an_induced_tagger_has_a_map_and_typical_sentences(page, marked_site):

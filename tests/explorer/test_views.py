@@ -1,15 +1,19 @@
 import csv
 import io
+import re
+from html import unescape
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from marked_up import NOUN
+from planted_senses import index_of, planted_index
 
-from polyseme import find_gaps
+from polyseme import PolysemeError, find_gaps, rank
 from polyseme.explorer import workspace as workspaces
 from polyseme.explorer.app import create_app
 from polyseme.explorer.workspace import Workspace
+from polyseme.readings.taggers.loading import bundled_folder
 
 PATHS = ["/", "/alternation", "/alternation/anm-fod", "/word/lamb", "/shares/lamb", "/audit"]
 PARAMETERS = [
@@ -36,6 +40,11 @@ PARAMETERS = [
         ("/alternation/anm-fod?min_frequency=999999999", 200, "No noun passes"),
         ("/audit?missing=food&has=plant", 200, "food / plant"),
         ("/audit?has=plant", 200, '<option value="plt" selected>'),
+        ("/shares/Lambs", 200, "lamb</a> by source"),
+        ("/search?q=U.S.", 200, "<h1>U.S."),
+        ("/search?q=eggs", 200, "<h1>egg\n"),
+        ("/search?q=Apple", 200, "<h1>Apple"),
+        ("/search?q=..", 200, "How nouns change"),
         ("/senses", 200, "polyseme induce"),
         ("/text?text=Nothing+here", 200, "0 mentions"),
     ],
@@ -96,3 +105,50 @@ def test_own_taggers_of_one_name_are_all_offered_for_their_nouns(marked, tmp_pat
     workspace = Workspace.open(None, None, [marked / "induced"] * 2, tmp_path / "d")
     assert list(workspace.induced) == ["induced", "induced+"]
     assert [workspace.choice_for_noun(noun).key for noun in (NOUN, "lamb")] == ["induced", "fast"]
+
+
+def explorer_of(index, *taggers, **options):
+    workspace = Workspace.open(None, index, taggers, index.path.parent / "d", fast=True, **options)
+    return create_app(workspace).test_client()
+
+
+def test_a_context_links_to_sentences_or_not_at_all(tmp_path):
+    client = explorer_of(planted_index(tmp_path))
+    page = client.get("/word/lamb").text
+    links = re.findall(r'href="(\?context=[^"#]+)', page)
+    assert 0 < len(links) < len(re.findall(r"<li><(span|a href=.\?context)", page))
+    for link in links:
+        assert "with this context" in client.get(f"/word/lamb{unescape(link)}").text
+    assert "context=" not in client.get("/audit").text
+
+
+def test_the_headline_counts_the_nouns_that_are_listed(client):
+    listed = len(rank("agt-sub", show="listed"))
+    page = client.get("/alternation/agt-sub?show=listed").text
+    assert f"lists <b>{listed}</b>" in page
+    assert f"1–100 of {listed}" in page
+
+
+def test_a_noun_of_two_dot_types_shows_both(tmp_path):
+    sentences = ["she read the torn newspaper/NOUN", "the newspaper/NOUN fired its editor"]
+    client = explorer_of(index_of(tmp_path, sentences * 9))
+    assert client.get("/word/newspaper").text.count('<ul class="legend"') == 2
+    assert client.get("/shares/newspaper").text.count("<table>") == 2
+    listed = client.get("/word/newspaper?format=csv").data.decode("utf-8-sig")
+    assert len({row["dot_type"] for row in csv.DictReader(io.StringIO(listed))}) == 2
+
+
+def test_a_german_corpus_is_shown_but_not_read_by_an_english_tagger(tmp_path):
+    client = explorer_of(index_of(tmp_path, ["wir bringen das Geld heute auf die bank/NOUN"] * 3))
+    page = client.get("/word/bank").text
+    assert "das Geld" in page
+    assert "does not know the corpus’s language (de)" in page
+    assert client.get("/shares/bank").status_code == 400
+
+
+def test_an_encoder_serves_the_users_own_tagger_or_is_refused(marked, tmp_path):
+    with pytest.raises(PolysemeError, match="--encoder has no use"):
+        Workspace.open(None, None, marked / "induced", tmp_path / "d", fast=True, encoder="copy")
+    own = bundled_folder("animeat", fast=False)
+    workspace = Workspace.open(None, None, own, tmp_path / "d", fast=True, encoder="copy")
+    assert workspace.choice_for_text().tagger().encoder == "copy"
