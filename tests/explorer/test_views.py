@@ -44,6 +44,8 @@ PARAMETERS = [
         ("/search?q=U.S.", 200, "<h1>U.S."),
         ("/search?q=eggs", 200, "<h1>egg\n"),
         ("/search?q=Apple", 200, "<h1>Apple"),
+        ("/search?q=eggs", 200, 'href="/word/eggs?exact=1"'),
+        ("/word/eggs?exact=1", 200, "<h1>eggs"),
         ("/search?q=..", 200, "How nouns change"),
         ("/senses", 200, "polyseme induce"),
         ("/text?text=Nothing+here", 200, "0 mentions"),

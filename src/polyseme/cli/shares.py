@@ -6,8 +6,17 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from polyseme.cli.options import Encoding, Format, IndexOption, Jobs, Overwrite, Scheduler, Seed
+from polyseme.cli.options import (
+    Encoding,
+    Format,
+    IndexOption,
+    Jobs,
+    Overwrite,
+    Scheduler,
+    Seed,
+)
 from polyseme.cli.output import emit
+from polyseme.cli.queries import Exact
 from polyseme.cli.tag import EncoderCopy, Fast, TaggerOption, Type
 from polyseme.errors import PolysemeError
 
@@ -32,6 +41,7 @@ def shares(
         Path | None, Option(help="Those mentions with their readings, to correct the shares.")
     ] = None,
     figure: Annotated[Path | None, Option(help="Also draw the shares, as .svg or .png.")] = None,
+    exact: Exact = False,
     encoding: Encoding = "utf-8",
     overwrite: Overwrite = False,
     encoder: EncoderCopy = None,
@@ -49,7 +59,10 @@ def shares(
     if to_label and (labelled or figure):
         raise PolysemeError("--to-label gives no shares to correct or draw. Run it on its own.")
     if to_label:
-        emit(counting.to_label(nouns, index, to_label, seed=seed, executor=executor), format)
+        emit(
+            counting.to_label(nouns, index, to_label, exact=exact, seed=seed, executor=executor),
+            format,
+        )
         return
     if figure:
         from polyseme.charts.shares import shares_chart
@@ -65,6 +78,7 @@ def shares(
         encoder=encoder,
         sample=sample,
         labelled=labelled and read_labelled(labelled, encoding=encoding),
+        exact=exact,
         seed=seed,
         executor=executor,
     )

@@ -9,6 +9,7 @@ from polyseme.alternations.model import ScorerName
 from polyseme.alternations.ranking import Listing, rank
 from polyseme.charts.alternations import alternation_map, alternation_nouns
 from polyseme.errors import PolysemeError
+from polyseme.explorer.nouns import noun_url
 from polyseme.explorer.pages import Page, download, number, one_of, spec, wants_csv, workspace
 from polyseme.explorer.workspace import Workspace
 
@@ -51,9 +52,7 @@ def alternation(name: str) -> Any:
     if wants_csv():
         return download(ranked, str(pair))
     page = Page.of(ranked, _NOUNS_A_PAGE)
-    chart = alternation_nouns(
-        pair, page.rows, model=model, size=500, link=lambda noun: url_for("nouns.noun", word=noun)
-    )
+    chart = alternation_nouns(pair, page.rows, model=model, size=500, link=noun_url)
     facts = next((row for row in workspace().alternations if row["alternation"] == str(pair)), None)
     listed = len(rank(pair, model=model, show="listed"))
     shown = {"pair": pair, "facts": facts, "listed": listed, "scorer": scorer}

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from functools import lru_cache
 from typing import Any
 
@@ -18,7 +18,7 @@ from polyseme.readings.mentions import MAX_NOUN_CHARACTERS
 from polyseme.readings.taggers.interface import Tagger
 from polyseme.readings.usage.shares import ALL, shares
 from polyseme.readings.usage.tagged_lines import TaggedConcordance, tag_concordance
-from polyseme.space.concordance import concordance, count_lines, illustrate
+from polyseme.space.concordance import concordance, count_lines, has_context
 from polyseme.space.occurrences import indexed_nouns
 from polyseme.tables import Row, Table
 
@@ -29,18 +29,19 @@ SAMPLE = 200
 FAST_SHARES_SAMPLE, SLOW_SHARES_SAMPLE = 10_000, 1000
 _LINES_A_PAGE = 20
 _ENOUGH_TO_DRAW = 10
+_has_context = lru_cache(maxsize=4096)(has_context)
 
 
 @views.get("/shares/<path:word>")
 def by_source(word: str) -> Any:
     index = _index()
-    noun = indexed_nouns(index, word[:MAX_NOUN_CHARACTERS])[0]
+    noun = indexed_nouns(index, word[:MAX_NOUN_CHARACTERS], bool(number("exact")))[0]
     choice, tagger = _chosen(noun)
     if not tagger.readers_of(noun):
         raise PolysemeError(f"{noun!r} is in no dot type. Choose one on the noun's page.")
     sample = FAST_SHARES_SAMPLE if tagger.fast else SLOW_SHARES_SAMPLE
     with workspace().slow_job():
-        table = shares(noun, index, tagger=tagger, sample=sample, seed=number("seed"))
+        table = shares(noun, index, tagger=tagger, sample=sample, exact=True, seed=number("seed"))
     if wants_csv():
         return download(table, f"{noun} shares")
     drawn = [row for row in table if row["mentions"] >= _ENOUGH_TO_DRAW or row["source"] == ALL]
@@ -55,21 +56,21 @@ def by_source(word: str) -> Any:
         tables=_by_dot_type(table.rows),
         chart=charts,
         choice=choice,
-        total=count_lines(noun, index),
+        total=count_lines(noun, index, exact=True),
         sample=sample,
         enough=_ENOUGH_TO_DRAW,
     )
 
 
-def concordance_of(word: str) -> dict[str, Any]:
+def concordance_of(word: str, exact: bool) -> dict[str, Any]:
     """What a noun's page shows of the corpus. A `problem` leaves the rest of the page standing."""
     index, seed, context = _index(), number("seed"), request.args.get("context") or None
     try:
-        noun = indexed_nouns(index, word)[0]
+        noun = indexed_nouns(index, word, exact)[0]
     except PolysemeError as error:
         return {"problem": str(error)}
     choice, tagger = _chosen(noun)
-    shown = {"choice": choice, "tagger": tagger, "seed": seed}
+    shown = {"indexed": noun, "choice": choice, "tagger": tagger, "seed": seed}
     try:
         lines, tagged = _sample(index, noun, context, seed, tagger)
     except PolysemeError as error:
@@ -81,24 +82,17 @@ def concordance_of(word: str) -> dict[str, Any]:
     return shown | {
         "shares": _by_dot_type([row for own in tagged for row in own.shares]),
         "table": Table((tagged[0].lines if tagged else lines).types, (r for v in kept for r in v)),
-        "total": count_lines(noun, index, context=context),
+        "total": count_lines(noun, index, exact=True, context=context),
         "sampled": len(lines),
         "page": Page.of(kept, _LINES_A_PAGE),
     }
 
 
 @views.app_template_global()
-def has_context(word: str, context: str) -> bool:
+def in_context(noun: str, context: str) -> bool:
     """Whether a link to the sentences with this context would find any."""
     index = workspace().index
-    return index is not None and _has_context(index, word, context)
-
-
-@lru_cache(maxsize=4096)
-def _has_context(index: Index, word: str, context: str) -> bool:
-    with suppress(PolysemeError):
-        return bool(illustrate(index, indexed_nouns(index, word)[0], [context], 1))
-    return False
+    return index is not None and _has_context(index, noun, context)
 
 
 def _index() -> Index:
@@ -119,7 +113,7 @@ def _sample(
     index: Index, noun: str, context: str | None, seed: int, tagger: Tagger
 ) -> tuple[Table, list[TaggedConcordance]]:
     """Kept so that paging and filtering never run a tagger again."""
-    lines = concordance(noun, index, context=context, limit=SAMPLE, seed=seed)
+    lines = concordance(noun, index, exact=True, context=context, limit=SAMPLE, seed=seed)
     readers = tagger.readers_of(noun) if tagger.knows(index.language) else ()
     with nullcontext() if tagger.fast else workspace().slow_job():
         return lines, [tag_concordance(lines, own, seed=seed, noun=noun) for own in readers]

@@ -14,13 +14,13 @@ from polyseme.alternations.audit.gaps import find_gaps
 from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.regularity import list_alternations
 from polyseme.corpus.index import Index, as_index
-from polyseme.errors import PolysemeError, StrPath
+from polyseme.errors import PolysemeError, StrPath, as_path
 from polyseme.readings.induction.induced import InducedTagger
 from polyseme.readings.taggers.choosing import choose_tagger
 from polyseme.readings.taggers.interface import Tagger
 from polyseme.readings.taggers.loading import load_tagger
 from polyseme.storage import read_manifest
-from polyseme.tables import Table, as_path
+from polyseme.tables import Table
 
 FAST, NEURAL = "fast", "neural"
 # Fewer than the server has threads, so that some are always free for other pages.

@@ -6,9 +6,9 @@ from typing import Any, Literal, get_args
 
 from filelock import FileLock, Timeout
 
-from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.errors import InputError, PolysemeError, StrPath, as_path
 from polyseme.storage import replacing
-from polyseme.tables import Row, Table, as_path, read_jsonl, tidy, write_jsonl
+from polyseme.tables import Row, Table, read_jsonl, tidy, write_jsonl
 
 Decision = Literal["accepted", "rejected", "undecided"]
 DECISIONS = ACCEPTED, REJECTED, UNDECIDED = get_args(Decision)

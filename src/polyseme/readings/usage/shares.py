@@ -11,7 +11,7 @@ from polyseme.corpus.index import Index, Shard, as_index
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import OTHER, READINGS, DotType
-from polyseme.lexicon.lemmas import as_words
+from polyseme.lexicon.lemmas import as_words, pointer
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.indexed import Sample, turns
 from polyseme.readings.mentions.labelled import Item, Labelled, read_labelled
@@ -43,6 +43,7 @@ def shares(
     encoder: str | None = None,
     sample: int | None = None,
     labelled: Labelled | StrPath | None = None,
+    exact: bool = False,
     seed: int = 0,
     executor: Executor | None = None,
 ) -> Table:
@@ -51,7 +52,8 @@ def shares(
     `share` is the reading's part of the `mentions`, which leave out those counted in `other`.
     `low` and `high` bound a 95% interval that resamples documents. `sample` tags at most so many
     mentions of each noun, drawn at random. With `labelled`, the rows of `to_label` once their
-    readings are filled in, shares and intervals allow for the tagger's errors.
+    readings are filled in, shares and intervals allow for the tagger's errors. `exact` takes the
+    nouns as they are spelled, plurals too.
 
     >>> shares("lambs", "corpus.index", fast=True).column("reading_name")[:3]
     ['animal', 'meat', 'underspecified']
@@ -59,7 +61,7 @@ def shares(
     tagger, index = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder), as_index(index)
     tagger.require_language(index.language, index.path)
     labels = labelled if isinstance(labelled, Labelled | None) else read_labelled(labelled)
-    found, executor = _mentions(nouns, index), executor or Executor()
+    found, executor = _mentions(nouns, index, exact), executor or Executor()
     readers = {noun: tagger.readers_of(noun) for noun in found.members}
     if unknown := [noun for noun, own in readers.items() if not own]:
         raise PolysemeError(
@@ -91,6 +93,7 @@ def to_label(
     index: Index | StrPath,
     size: int = 200,
     *,
+    exact: bool = False,
     seed: int = 0,
     executor: Executor | None = None,
 ) -> Table:
@@ -101,7 +104,9 @@ def to_label(
     """
     if size < 1:
         raise PolysemeError("The sample needs at least one mention.")
-    passages = _mentions(nouns, as_index(index)).at_most(size, evenly=True, seed=seed).passages()
+    passages = (
+        _mentions(nouns, as_index(index), exact).at_most(size, evenly=True, seed=seed).passages()
+    )
     rows = [
         {"reading": None, "text": Mention(*passage[:3]).bracketed(), "source": passage.source}
         for passage in passages
@@ -110,18 +115,18 @@ def to_label(
     return Table(dict.fromkeys(rows[0], str), (rows[number] for number in order))
 
 
-def _mentions(words: str | Sequence[str], index: Index) -> Sample:
+def _mentions(words: str | Sequence[str], index: Index, exact: bool) -> Sample:
     """Those that a concordance of each word has."""
     nouns, absent = [], []
     for word in as_words(words):
         try:
-            noun, *others = indexed_nouns(index, word)
+            found = indexed_nouns(index, word, exact)
         except PolysemeError as error:
             absent.append(str(error))
         else:
-            nouns.append(noun)
-            if others:
-                log.info(f"Counting {noun}; the index also has {some_of(others)}.")
+            nouns.append(found[0])
+            if not exact and (message := pointer(word, found)):
+                log.info(message)
     if not nouns:
         raise PolysemeError("\n".join(absent) or "Name at least one noun.")
     for message in absent:
