@@ -100,7 +100,7 @@ def profile(
         for place, (code, p) in enumerate(predicted.items())
         if not place or max(p, (bundled or {}).get(code, 0)) >= LIKELY or code in known
     ]
-    senses = [
+    senses: list[Row] = [
         {
             "code": code,
             "name": model.senses.names[code],

@@ -8,13 +8,13 @@ from itertools import groupby, islice
 from pathlib import Path
 from xml.etree import ElementTree
 
-from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.errors import InputError, PolysemeError, StrPath, as_path
 from polyseme.lexicon.dot_types import LITERAL, METONYMIC, UNDERSPECIFIED, DotType, load_dot_type
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.labelled import Item, Labelled, read_labelled
 from polyseme.readings.mentions.rows import LAYOUTS
 from polyseme.storage import MANIFEST
-from polyseme.tables import as_path, open_bytes, read_lines, suffix_of
+from polyseme.tables import open_bytes, read_lines, suffix_of
 
 GOLD_FILES = {
     "animeat": "ANIMEATannotated.csv",

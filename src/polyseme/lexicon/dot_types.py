@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.errors import InputError, PolysemeError, StrPath, as_path
 from polyseme.lexicon.lemmas import as_words
 from polyseme.storage import BUNDLED
-from polyseme.tables import Table, as_path, read_lines, read_words, tidy
+from polyseme.tables import Table, read_lines, read_words, tidy
 
 LITERAL, METONYMIC, UNDERSPECIFIED, OTHER = READINGS = (
     "literal",

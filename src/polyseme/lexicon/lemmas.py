@@ -196,7 +196,7 @@ def _by_case(word: str, nouns: Vocabulary, counts: Mapping[str, int]) -> list[st
 
     def standing(noun: str) -> tuple[bool, ...]:
         rare = counts[noun] * (_STRAY_NAME if noun.istitle() else _STRAY) < most
-        stray = rare and not nouns.is_listed(noun)
+        stray = rare and not (noun in (*spellings, noun.lower()) and nouns.is_listed(noun))
         return not stray, noun == word, noun in spellings, noun == noun.lower()
 
     return sorted(own, key=lambda noun: (standing(noun), counts[noun], noun), reverse=True)

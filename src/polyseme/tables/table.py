@@ -20,7 +20,7 @@ _NOTEBOOK_ROWS = 30
 _NAMED_IN_A_MESSAGE = 8
 # What a spreadsheet would run. Apostrophes count too, so that guarding a cell can be undone.
 _FORMULA = re.compile(r"'*+(?![+-][\d.,]*([eE][+-]?\d+)?%?\Z)[=+\-@\t\r]")
-_PANDAS_TYPES = {int: "int64", float: "float64", bool: "bool", str: "str"}
+_PANDAS_TYPES: dict[object, str] = {int: "int64", float: "float64", bool: "bool", str: "str"}
 
 
 class Column(str):

@@ -21,7 +21,6 @@ from polyseme.lexicon.inventory import Inventory
 from polyseme.lexicon.lemmas import has_capitals
 from polyseme.space.counting import MAX_NOUNS, count_mentions, suitable_min_count
 from polyseme.space.occurrences import Integers, NounFinder, find_nouns
-from polyseme.space.weighting import Floats
 
 # Names and phrases are numberless, and the rare ones are mostly noise.
 _NAME_FACTOR, _UNLISTED_NAME_FACTOR, _PHRASE_FACTOR = 5, 25, 2
@@ -80,7 +79,7 @@ def common_nouns(index: Index, nouns: Sequence[str], executor: Executor) -> NDAr
     return common
 
 
-def _name_votes(finder: NounFinder, nouns: int, shard: Shard) -> Floats:
+def _name_votes(finder: NounFinder, nouns: int, shard: Shard) -> np.ndarray:
     hits = finder.find(shard)
     votes = np.where(shard.word_pos[shard.word[hits.last]] == PROPN, 1, -1)
     return np.bincount(hits.noun, votes, nouns)

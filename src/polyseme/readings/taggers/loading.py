@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.errors import InputError, PolysemeError, StrPath, as_path
 from polyseme.lexicon.dot_types import built_in_names, load_dot_type
 from polyseme.readings.taggers.fast import WORDS_FILE, FastTagger
 from polyseme.readings.taggers.interface import Tagger
@@ -12,7 +12,6 @@ from polyseme.readings.taggers.members import MemberTagger, MemberTaggers
 from polyseme.readings.taggers.neural import NeuralTagger
 from polyseme.readings.taggers.surface import WordVectors
 from polyseme.storage import BUNDLED, MANIFEST, read_manifest
-from polyseme.tables import as_path
 
 BUNDLED_WORDS = BUNDLED / "taggers" / "fast" / WORDS_FILE
 
