@@ -192,8 +192,11 @@ def verify(file: Path, expected: Mapping[str, int], *, checksum: bool = True) ->
 def _check_writable(path: Path) -> None:
     """Everything is written beside its place first, so it is the folder that must allow it."""
     folder = next((above for above in path.parents if os.path.lexists(above)), path)
-    with naming(folder), tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
-        probe.write(b"\n")
+    try:
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+            probe.write(b"\n")
+    except OSError as error:
+        raise InputError(folder, f"cannot be written: {str(error.strerror).lower()}") from error
 
 
 def _beside(path: Path, suffix: str) -> Path:
