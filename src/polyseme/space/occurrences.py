@@ -145,10 +145,8 @@ class IndexedNouns:
 
     def counts(self, lower_case: Collection[str]) -> dict[str, int]:
         phrases = [key.rpartition(" ") for key in lower_case if " " in key]
-        lower = pl.col("lemma").str.to_lowercase()
-        found = self.index.lemmas.filter(
-            pl.col("noun_count") > 0, lower.is_in([*lower_case, *(last for *_, last in phrases)])
-        )
+        keys = [*lower_case, *(last for *_, last in phrases)]
+        found = _with_lower_case(self.index).filter(pl.col("lower").is_in(keys))
         words = dict(found.select("lemma", "noun_count").rows())
         counts = {noun: count for noun, count in words.items() if noun.lower() in lower_case}
         # A phrase is a name if its last word is.
@@ -227,6 +225,12 @@ def _misfiled(index: Index, noun: str) -> dict[tuple[str, str], str]:
             if found and noun in (lemma, found[0]) and lemma != found[0]:
                 misfiled[lemma, form] = found[0]
     return misfiled
+
+
+@lru_cache(maxsize=2)
+def _with_lower_case(index: Index) -> pl.DataFrame:
+    nouns = index.lemmas.filter(pl.col("noun_count") > 0)
+    return nouns.with_columns(lower=pl.col("lemma").str.to_lowercase())
 
 
 @cache
