@@ -43,6 +43,7 @@ def test_a_word_list_reads_the_same_however_it_was_saved(tmp_path, saved):
     [
         ("café\n".encode("cp1252"), "--encoding"),
         ("lamb\n".encode("utf-16"), "--encoding"),
+        (b"id,word,n\n", "no words"),
         (b"%PDF-1.7", "this is a PDF"),
         (b"lamb,animal\ncod,fish\n", "line 1: 2 cells"),
         (b"\n\n", "no words"),

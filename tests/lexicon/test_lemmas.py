@@ -30,6 +30,7 @@ def index(tmp_path_factory):
     ]  # fmt: skip
     opening = [(word, word, "PRON", 0, "root") for word in ("They", "talked", "about", "the")]
     sentences = [[*opening, (*word, 2, "obl")] for *word, count in words for _ in range(count)]
+    sentences += [[*opening, *((word, word, "NOUN", 2, "obl") for word in ("tin", "-", "opener"))]]
     folder = tmp_path_factory.mktemp("slips")
     (folder / "slips.conllu").write_text(conllu(sentences))
     return build_index(folder / "slips.conllu", folder / "index")
@@ -85,7 +86,7 @@ def test_a_plural_is_no_new_member_of_its_singulars_alternation(model):
         ("eggs", {"egg": 6, "eggs": 2}), ("leaves", {"leaf": 2, "leaves": 5}),
         ("leave", {"leave": 1}), ("species", {"species": 5}), ("Apple", {"Apple": 2}),
         ("apples", {"apple": 9}), ("Bruges", {"Bruges": 1}), ("hens", {"hen": 3}),
-        ("u.s.", {"U.S.": 2}), ("Cacti", {"cacti": 1}),
+        ("u.s.", {"U.S.": 2}), ("Cacti", {"cacti": 1}), ("tin-openers", {"tin - opener": 1}),
     ],
 )  # fmt: skip
 def test_an_index_gives_the_mentions_that_are_meant(index, typed, forms):

@@ -54,7 +54,8 @@ def match_nouns(
         if len(group) < count:
             raise PolysemeError(
                 f"{pair} has only {len(group)} suitable nouns of its own. "
-                "Ask for fewer, lower --min-frequency or allow --homonyms."
+                "Ask for fewer, lower --min-frequency or allow --homonyms "
+                "(in Python, min_frequency= and homonyms=)."
             )
     traits = [
         np.array([(np.log(row["frequency"]), row["length"]) for row in group]) for group in groups

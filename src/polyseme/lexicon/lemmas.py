@@ -154,7 +154,8 @@ def find_listed(
 def _spellings(word: str) -> list[str]:
     dotted = [word.upper(), word.replace(".", "").upper()] * ("." in word[:-1])
     plain = word.replace("_", " ").replace("’", "'").rstrip(".")
-    return list(dict.fromkeys((word, *dotted, plain)))
+    # Some tokenisers make a word of a hyphen.
+    return list(dict.fromkeys((word, *dotted, plain, plain.replace("-", " - "))))
 
 
 def _keys(word: str) -> list[str]:

@@ -16,7 +16,11 @@ LINKS = RELATED, HOMONYM, ONE_SENSE, UNKNOWN = ("related", "homonym", "one sense
 
 
 class Alternation(NamedTuple):
-    """An unordered pair of meta senses, held as two codes in alphabetical order."""
+    """An unordered pair of meta senses, held as two codes in alphabetical order.
+
+    >>> str(Alternation.of("fod", "anm"))
+    'anm-fod'
+    """
 
     first: str
     second: str

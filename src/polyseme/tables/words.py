@@ -72,7 +72,7 @@ def _is_header(header: Header, lines: Sequence[str]) -> bool:
     *above, own = (line.strip(' \t\r\n",;') for line in lines[: header.lines])
     below = "".join(lines[header.lines :]).strip(' \t\r\n",;')
     if _SEPARATOR.search(own) or not any(above):
-        return bool(below) or not _SEPARATOR.search(own)
+        return bool(below) or ", " not in own
     titled = all(_TITLE.search(line) for line in above if line)
     set_off = not above[-1] and sum(map(bool, above)) == 1 and "".join(above)[0].isupper()
     return titled or set_off or (own[0].isupper() and below[:1].islower())

@@ -137,7 +137,8 @@ def _require_english(index: Index, nouns: Sequence[str], wordnet: Inventory) -> 
         raise InputError(
             index.path,
             f"the English WordNet lists only {listed} of the {len(commonest)} commonest nouns. "
-            "Give an --inventory in the corpus's language, or --inventory induced",
+            "Give an --inventory in the corpus's language, or --inventory induced "
+            "(in Python, inventory=)",
         )
 
 

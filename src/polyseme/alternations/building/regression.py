@@ -39,7 +39,7 @@ def held_out_logits(
         raise PolysemeError(
             f"The inventory lists only {len(labelled)} of the frequent nouns, and learning "
             f"needs {MIN_TRAINING_NOUNS}. Add text, lower --min-count, or give an --inventory in "
-            "the corpus's language."
+            "the corpus's language (in Python, min_count= and inventory=)."
         )
     labelled = labelled[np.argsort(-frequency[labelled], kind="stable")]
     training = labelled[:MAX_TRAINING_NOUNS]

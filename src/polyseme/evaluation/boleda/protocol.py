@@ -126,7 +126,8 @@ class Protocol:
         if len(self.items) < 3:
             raise PolysemeError(
                 f"Only {len(self.items)} alternations have {TARGETS} two-sense nouns with "
-                f"{self.min_mentions} mentions each. Add text, or lower --min-mentions."
+                f"{self.min_mentions} mentions each. Add text, or lower --min-mentions "
+                "(in Python, min_mentions=)."
             )
         return self
 
