@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.ranking import rank
 from polyseme.errors import PolysemeError, StrPath
+from polyseme.lexicon.lemmas import is_one_word
 from polyseme.lexicon.meta_senses import HOMONYM, ONE_SENSE, Alternation
 from polyseme.tables import Row, Table
 
@@ -42,8 +43,8 @@ def match_nouns(
         [
             row | {"alternation": str(pair)}
             for row in table
-            if row["word"].isalpha()
-            and row["word"].islower()
+            if is_one_word(row["word"])
+            and model.common[model.row[row["word"]]]
             and row["word"] not in in_both
             and row["link"] not in unwanted
         ]
@@ -53,7 +54,8 @@ def match_nouns(
         if len(group) < count:
             raise PolysemeError(
                 f"{pair} has only {len(group)} suitable nouns of its own. "
-                "Ask for fewer, lower --min-frequency or allow --homonyms."
+                "Ask for fewer, lower --min-frequency or allow --homonyms "
+                "(in Python, min_frequency= and homonyms=)."
             )
     traits = [
         np.array([(np.log(row["frequency"]), row["length"]) for row in group]) for group in groups

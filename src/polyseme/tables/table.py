@@ -8,9 +8,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TextIO, overload
 
-from polyseme.errors import StrPath
+from polyseme.errors import StrPath, as_path
 from polyseme.storage import replacing
-from polyseme.tables.files import as_path
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,7 +20,7 @@ _NOTEBOOK_ROWS = 30
 _NAMED_IN_A_MESSAGE = 8
 # What a spreadsheet would run. Apostrophes count too, so that guarding a cell can be undone.
 _FORMULA = re.compile(r"'*+(?![+-][\d.,]*([eE][+-]?\d+)?%?\Z)[=+\-@\t\r]")
-_PANDAS_TYPES = {int: "int64", float: "float64", bool: "bool", str: "str"}
+_PANDAS_TYPES: dict[object, str] = {int: "int64", float: "float64", bool: "bool", str: "str"}
 
 
 class Column(str):
