@@ -54,7 +54,7 @@ def bundled_tagger(dot_type: str | None = None, fast: bool = False) -> Tagger:
     """
     names = built_in_names()
     if dot_type is None:
-        return MemberTaggers([_bundled(name, fast) for name in names])
+        return MemberTaggers([_bundled(n, fast) for n in names if bundled_folder(n, fast).exists()])
     if str(dot_type).lower() not in names:
         raise PolysemeError(
             f"{dot_type!r} is not a built-in dot type; choose from {', '.join(names)}. "
