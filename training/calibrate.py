@@ -15,7 +15,7 @@ Seen = tuple[Target, Heads, Candidates]
 
 
 def held_out(kind: str) -> list[Example]:
-    return [example for example in own.labelled(kind) if example.held_out]
+    return [example for example in own.labelled(kind) if example.is_held_out(kind)]
 
 
 def _seen(encoder: SenseEncoder, examples: Sequence[Example]) -> Iterator[Seen]:

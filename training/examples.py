@@ -10,7 +10,7 @@ from functools import cache
 from training.paths import SHARED
 
 _SHINGLE = 9  # words
-_HELD_OUT_ONE_IN = 8
+_HELD_OUT_ONE_IN = {"rarer": 2, "articles": 1}
 
 
 @dataclass
@@ -43,10 +43,9 @@ class Example:
     document: str = ""
     language: str = "en"
 
-    @property
-    def held_out(self) -> bool:
-        """Whether it is kept back, if its labels are our own."""
-        return zlib.crc32(self.text.encode()) % _HELD_OUT_ONE_IN == 0
+    def is_held_out(self, kind: str) -> bool:
+        """Whether a sentence from this kind of sheet is kept back for calibration and tests."""
+        return zlib.crc32(self.text.encode()) % _HELD_OUT_ONE_IN.get(kind, 8) == 0
 
     def around(self, target: Target, reach: int) -> "Example":
         """The whole words within so many characters of a mention."""

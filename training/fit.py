@@ -1,7 +1,6 @@
 """The training loop. It saves as it goes, and goes on from where it stopped."""
 
 import logging
-import time
 from collections import Counter
 
 import torch
@@ -39,7 +38,7 @@ def optimisers(network: Network) -> list[torch.optim.Optimizer]:
     ]
 
 
-def fit() -> None:
+def fit() -> Network:
     torch.manual_seed(0)
     device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
     network = Network().to(device)
@@ -70,11 +69,10 @@ def fit() -> None:
                         draft,
                     )
                 rounded = {name: round(value) for name, value in losses.items()}
-                log.info(
-                    f"{time.strftime('%X')} pass {number}, {step + 1} of {len(steps)}: {rounded}"
-                )
+                log.info(f"Pass {number}, {step + 1} of {len(steps)}: {rounded}")
                 losses.clear()
         torch.save(network.state_dict(), WORK / f"pass-{number}.pt")
+    return network
 
 
 def _step(network: Network, own: list[torch.optim.Optimizer], rate: float) -> None:

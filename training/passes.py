@@ -18,7 +18,7 @@ _UNSEEN_ONE_IN = 5
 def source(name: str) -> list[Example]:
     """The examples of a public text or of our labels that may be trained on."""
     if name in public.TREEBANKS:
-        sentences = list(public.treebank(name, public.TREEBANKS[name]))
+        sentences = list(public.treebank(name))
         return [example for number, example in enumerate(sentences) if number % TESTED_ONE_IN]
     readers: dict[str, Callable[[], Iterable[Example]]] = {
         "semcor": public.semcor,
@@ -30,7 +30,7 @@ def source(name: str) -> list[Example]:
     }
     if name in readers:
         return outside_gold(example for example in readers[name]() if example.targets)
-    return outside_gold(example for example in own.labelled(name) if not example.held_out)
+    return outside_gold(example for example in own.labelled(name) if not example.is_held_out(name))
 
 
 def counted() -> tuple[list[Example], list[Example]]:
@@ -120,7 +120,8 @@ def _novels() -> list[Example]:
 def second() -> list[Example]:
     """Our own labels."""
     readings = map(
-        _without_unseen, source("strata") + source("running") + source("written") + _novels()
+        _without_unseen,
+        source("strata") + source("rarer") + source("running") + source("written") + _novels(),
     )
     useful = [e for e in readings if any(target.reading for target in e.targets)]
     return _recased(useful + _balanced_senses(0, 2) + source("rare"))
@@ -131,7 +132,8 @@ def third() -> list[Example]:
     plain, harder = ([e for e in source("strata") if _is_plain(e) == own] for own in (True, False))
     unseen = [e for e in plain if _without_unseen(e) != e]
     readings = _sample(harder, 7500) + _sample(plain, 1200) + _sample(unseen, 800)
-    readings += source("active") + source("running") + source("written")
+    readings += [e for e in source("rarer") if not _is_plain(e)] + source("active")
+    readings += source("running") + source("written")
     senses = _sample(source("semcor"), 9500) + _sample(_balanced_senses(1, 2), 9000)
     senses += _sample(source("rare"), 3000) + _sample(source("examples"), 2000)
     foreign = _sample(_novels(), 1200) + _sample(source("de"), 300) + _sample(source("es"), 200)

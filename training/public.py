@@ -106,29 +106,38 @@ def wordnet_examples() -> Iterator[Example]:
                     break
 
 
-def treebank(language: str, name: str) -> Iterator[Example]:
+def treebank_sentences(name: str) -> conllu.SentenceList:
+    return conllu.parse(
+        gzip.decompress((SHARED / f"treebanks/{name}.conllu.gz").read_bytes()).decode()
+    )
+
+
+def placed_tokens(sentence: conllu.TokenList) -> Iterator[tuple[int, int, conllu.Token]]:
+    """Each word with its offsets, less those that a contraction such as "im" hides."""
+    text, done, limit, last_fused = sentence.metadata["text"], 0, 0, 0
+    for token in sentence:
+        if isinstance(token["id"], tuple):
+            if token["id"][1] == "-":
+                limit, last_fused = (
+                    text.find(token["form"], done) + len(token["form"]),
+                    token["id"][2],
+                )
+            continue
+        start = text.find(token["form"], done, limit if token["id"] <= last_fused else None)
+        if start >= 0:
+            done = start + len(token["form"])
+            yield start, done, token
+        done = limit if token["id"] == last_fused else done
+
+
+def treebank(language: str) -> Iterator[Example]:
     """Where the nouns are. A name runs on over the words that are attached to it as `flat`."""
-    with gzip.open(SHARED / "treebanks" / f"{name}.conllu.gz", "rt", encoding="utf-8") as file:
-        for sentence in conllu.parse_incr(file):
-            text, nouns, done = sentence.metadata["text"], [], 0
-            fused = {
-                n
-                for t in sentence
-                if isinstance(t["id"], tuple) and t["id"][1] == "-"
-                for n in range(t["id"][0], t["id"][2] + 1)
-            }
-            for token in sentence:
-                start = -1 if token["id"] in fused else text.find(token["form"], done)
-                if start < 0 or token["form"] == "_":
-                    continue
-                done = start + len(token["form"])
-                if (
-                    token["upos"] == "PROPN"
-                    and token["deprel"].startswith("flat")
-                    and nouns
-                    and start - nouns[-1][1] < 2
-                ):
-                    nouns[-1] = (nouns[-1][0], done, NAME)
-                elif token["upos"] in ("NOUN", "PROPN"):
-                    nouns.append((start, done, NOUN if token["upos"] == "NOUN" else NAME))
-            yield Example(text, [], nouns, name, language)
+    for sentence in treebank_sentences(TREEBANKS[language]):
+        nouns: list[tuple[int, int, int]] = []
+        for start, end, token in placed_tokens(sentence):
+            flat = token["upos"] == "PROPN" and token["deprel"].startswith("flat")
+            if flat and nouns and start - nouns[-1][1] < 2:
+                nouns[-1] = (nouns[-1][0], end, NAME)
+            elif token["upos"] in ("NOUN", "PROPN"):
+                nouns.append((start, end, NOUN if token["upos"] == "NOUN" else NAME))
+        yield Example(sentence.metadata["text"], [], nouns, TREEBANKS[language], language)

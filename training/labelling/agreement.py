@@ -9,12 +9,11 @@ from collections import defaultdict
 
 from polyseme.evaluation.gold import read_any_labelled
 from polyseme.lexicon.dot_types import READINGS
-from training.labelling.sheets import SHEETS
+from training.labelling.sheets import READING_OF_GRADE, SHEETS
 from training.paths import LABELS, SHARED
 
 ROWS_PER_TYPE = 60
 ANSWERS = LABELS / "gold.answers"
-_READING_OF_GRADE = dict(zip("12345", (0, 0, 2, 1, 1), strict=True))
 
 
 def main() -> None:
@@ -28,7 +27,7 @@ def main() -> None:
         return
     agreed = defaultdict(list)
     for (name, item), line in zip(items, ANSWERS.read_text().splitlines(), strict=True):
-        reading = READINGS[_READING_OF_GRADE.get(line[-1], 3)]
+        reading = READINGS[READING_OF_GRADE.get(line[-1], 3)]
         for key in (name, "all"):
             agreed[key].append(
                 (reading == item.label, reading == item.expert, item.label == item.expert)

@@ -13,6 +13,8 @@ import numpy as np
 import polars as pl
 
 from polyseme.lexicon.dot_types import load_dot_type
+from polyseme.readings.taggers.interface import Sentence, Span
+from polyseme.readings.taggers.sense import SenseTagger
 from training import corpus, passes, wordnet
 from training.labelling.sheets import (
     POSITION,
@@ -21,11 +23,14 @@ from training.labelling.sheets import (
     write_sense_sheets,
     write_sheets,
 )
-from training.paths import WORK
+from training.paths import LABELS, WORK
 
 # Wikipedia is most of the corpus, and would otherwise be most of every sheet.
 WEIGHTS = {"news": 8.0, "recipes": 4.0, "speech": 2.0, "fiction": 1.5, "openstax": 1.5}
 WORD_BUDGET = 10_000
+SCREENED = 12_000
+SENTENCE = POSITION[:2]
+READING_KINDS = ("strata", "running", "rarer", "active")
 
 
 @cache
@@ -57,24 +62,60 @@ def _nouns(stratum: dict[str, Any]) -> set[str]:
     return nouns
 
 
-def strata() -> None:
-    """Sentences of each stratum, in which every noun of any dot type's lists is marked."""
-    listed = tomllib.loads((Path(__file__).parent / "strata.toml").read_text())["strata"]
-    drawn, known = [], set()
+def _unlabelled() -> pl.DataFrame:
+    """The pool, less the sentences whose readings have been labelled."""
+    files = [file for kind in READING_KINDS for file in LABELS.glob(f"{kind}/*.tsv")]
+    done = [pl.read_csv(file, separator="\t", columns=SENTENCE) for file in files]
+    return (
+        pool().join(pl.concat(done).cast({"sentence": pl.UInt32}), on=SENTENCE, how="anti")
+        if done
+        else pool()
+    )
+
+
+def strata(kind: str = "strata") -> None:
+    """Sentences of each stratum, in which every noun that a stratum names is marked."""
+    listed = tomllib.loads((Path(__file__).parent / "strata.toml").read_text())[kind]
+    drawn, known, left = [], set(), _unlabelled()
     for stratum in listed:
         nouns = _nouns(stratum)
         known |= set() if "under" in stratum else nouns
         cues = [key for key in ("deprel", "before", "governor", "xpos") if key in stratum]
-        own = pool().filter(
+        own = left.filter(
             pl.col("lemma").is_in(nouns), *(pl.col(cue).is_in(stratum[cue].split()) for cue in cues)
         )
         # By the root of its frequency, so that rare nouns are seen too.
         turn = pl.col("turn") * pl.len().over("lemma").sqrt()
         drawn.append(own.sort(turn).head(stratum["size"]))
     chosen = pl.concat(drawn)
-    beside = pool().join(chosen, on=["source", "sentence"], how="semi")
+    beside = left.join(chosen, on=SENTENCE, how="semi")
     marked = pl.concat([chosen, beside.filter(pl.col("lemma").is_in(known))])
-    write_sheets("strata", marked.unique(POSITION), 400)
+    write_sheets(kind, marked.unique(POSITION), 400)
+
+
+def rarer() -> None:
+    strata("rarer")
+
+
+def active() -> None:
+    """The mentions that the bundled encoder is least sure of, or takes for rare metonymies."""
+    short = _unlabelled().filter(pl.col("length") < 26)
+    turns = short.group_by(SENTENCE).agg(pl.col("turn").min()).sort("turn").head(SCREENED)
+    marks = with_texts(short.join(turns, on=SENTENCE, how="semi")).sort(POSITION)
+    grouped = marks.group_by(*SENTENCE, "text", maintain_order=True).agg("start", "end")
+    sentences = [
+        Sentence(text, list(map(Span, starts, ends)))
+        for text, starts, ends in grouped["text", "start", "end"].iter_rows()
+    ]
+    tags = [tag for own in SenseTagger().tag(sentences) for tag in own]
+    chances = pl.DataFrame([tag.probabilities for tag in tags])
+    rare = [bool(tag.dot_type and tag.dot_type.kind == "metonymy") for tag in tags]
+    doubt = 1 - chances.max_horizontal() + chances["metonymic"] * np.array(rare) / 2
+    marks = marks.with_columns(doubt=doubt, likely=chances["other"] < 0.9)
+    hardest = marks.group_by(SENTENCE).agg(pl.col("doubt").max()).top_k(3200, by="doubt")
+    write_sheets(
+        "active", marks.join(hardest, on=SENTENCE, how="semi").filter("likely").drop("text"), 400
+    )
 
 
 def running() -> None:
@@ -153,4 +194,6 @@ def rare() -> None:
 
 if __name__ == "__main__":
     for kind in sys.argv[1:]:
-        {f.__name__: f for f in (strata, running, articles, novels, senses, rare)}[kind]()
+        {f.__name__: f for f in (strata, rarer, active, running, articles, novels, senses, rare)}[
+            kind
+        ]()

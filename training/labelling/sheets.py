@@ -28,6 +28,7 @@ SUPERSENSES = (
     "motive object person phenomenon plant possession process quantity relation shape state "
     "substance time"
 )
+READING_OF_GRADE = dict(zip("12345", (0, 0, 2, 1, 1), strict=True))  # its place in READINGS
 _READING = f"(?:{'|'.join(DOT_TYPES)})[1-5]"
 # "x" is no noun, and "-" is `other` or, among synsets, none of them.
 _LABEL = re.compile(rf"x|-|\d+(/\d+)*|{_READING}|({SUPERSENSES.replace(' ', '|')})(/{_READING})?")

@@ -1,0 +1,16 @@
+"""Remakes the bundled encoder: `python -m training`. Run it again to go on after a stop."""
+
+import logging
+
+from polyseme.encoders.senses import FOLDER, SenseEncoder
+from polyseme.storage import read_manifest
+from training import calibrate, export, fit
+from training.paths import WORK
+
+logging.basicConfig(format="%(asctime)s %(message)s")
+logging.getLogger("training").setLevel(logging.INFO)
+WORK.mkdir(parents=True, exist_ok=True)
+plain = WORK / "uncalibrated"
+export.export(fit.fit().cpu(), plain)
+arrays = calibrate.calibrated(SenseEncoder(plain))
+export.amend(plain, FOLDER, read_manifest(plain, "encoder"), arrays)
