@@ -54,6 +54,7 @@ from .readings.taggers.loading import bundled_tagger as bundled_tagger
 from .readings.taggers.loading import load_tagger as load_tagger
 from .readings.taggers.members import MemberTagger as MemberTagger
 from .readings.taggers.neural import NeuralTagger as NeuralTagger
+from .readings.taggers.sense import SenseTagger as SenseTagger
 from .readings.taggers.surface import WordVectors as WordVectors
 from .readings.taggers.training import train as train
 from .readings.tagging import tag as tag

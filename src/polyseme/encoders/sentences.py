@@ -5,9 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from polyseme.encoders.words import Offsets, piece_ranges
 
@@ -36,6 +34,9 @@ class SentenceEncoder:
     """Each sentence runs alone on one thread, so its 8-bit scales depend on nothing else."""
 
     def __init__(self, folder: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         # The graph is fused already, and lengths vary too much for memory plans to pay.

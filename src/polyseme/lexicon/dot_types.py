@@ -3,13 +3,16 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from polyseme.errors import InputError, PolysemeError, StrPath, as_path
+from polyseme.lexicon.anchors import CORELEX, read_anchors
 from polyseme.lexicon.lemmas import as_words
+from polyseme.lexicon.meta_senses import MetaSenses, as_code
 from polyseme.storage import BUNDLED
 from polyseme.tables import Table, read_lines, read_words, tidy
 
@@ -81,6 +84,39 @@ class DotType:
 
 def built_in_names() -> list[str]:
     return sorted(file.stem for file in BUILT_IN.glob("*.toml"))
+
+
+def dot_types_named(name: str) -> tuple[DotType, ...]:
+    """The built-in dot type of this name, or all those of an alternation.
+
+    >>> [own.name for own in dot_types_named("animal-food") + dot_types_named("grs-log")]
+    ['animeat', 'locorg', 'locpeople']
+    """
+    typed = as_code(str(name))
+    if typed in built_in_names():
+        return (_built_in(typed),)
+    known = list(map(_built_in, built_in_names()))
+    found = [own for own in known if typed == f"{own.literal}_{own.metonymic}"]
+    with suppress(PolysemeError):
+        senses = MetaSenses({anchor.code: anchor.name for anchor in read_anchors(CORELEX)})
+        found = found or [own for own in known if own.alternation == str(senses.alternation(name))]
+    if not found:
+        choices = ", ".join(f"{own.name} ({own.alternation})" for own in known)
+        raise PolysemeError(
+            f"{name!r} is not a built-in dot type or the alternation of one; choose from "
+            f"{choices}. For your own, use `polyseme train` and then --tagger."
+        )
+    return tuple(found)
+
+
+def alternation_of(name: str) -> str | None:
+    """The alternation of the built-in dot type of this name, if there is one.
+
+    >>> alternation_of("animeat"), alternation_of("anm-fod")
+    ('anm-fod', None)
+    """
+    typed = as_code(str(name))
+    return _built_in(typed).alternation if typed in built_in_names() else None
 
 
 def list_dot_types() -> Table:

@@ -2,12 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, StrPath
 from polyseme.lexicon.dot_types import DotType
 from polyseme.lexicon.meta_senses import Sense
 from polyseme.readings.mentions import Mention
+
+if TYPE_CHECKING:
+    from polyseme.lexicon.inventory import Inventory
 
 
 class Span(NamedTuple):
@@ -20,10 +23,11 @@ class Span(NamedTuple):
 
 
 class Sentence(NamedTuple):
-    """Without `spans`, the tagger finds its own mentions."""
+    """Without `spans`, the tagger finds its own mentions, and keeps any known `names` whole."""
 
     text: str
     spans: Sequence[Span] | None = None
+    names: Sequence[Span] = ()
 
 
 class Tag(NamedTuple):
@@ -84,6 +88,14 @@ class Tagger(ABC):
     def encoder(self) -> str | None:
         """The name or folder of the Hugging Face encoder that it needs, if any."""
         return None
+
+    def with_jobs(self, jobs: int | None) -> Self:
+        """The same tagger on so many threads, if it starts any. None is all cores."""
+        return self
+
+    def with_inventory(self, inventory: "Inventory | StrPath") -> Self:
+        """The same tagger, taking its synsets from another wordnet."""
+        raise PolysemeError("--inventory needs the default tagger: this one gives no synsets.")
 
     def with_encoder(self, encoder: str) -> Self:
         """The same tagger, reading its Hugging Face encoder from another place."""

@@ -5,11 +5,12 @@ from functools import cache
 from pathlib import Path
 
 from polyseme.errors import InputError, PolysemeError, StrPath, as_path
-from polyseme.lexicon.dot_types import built_in_names, load_dot_type
+from polyseme.lexicon.dot_types import built_in_names, dot_types_named, load_dot_type
 from polyseme.readings.taggers.fast import WORDS_FILE, FastTagger
 from polyseme.readings.taggers.interface import Tagger
 from polyseme.readings.taggers.members import MemberTagger, MemberTaggers
 from polyseme.readings.taggers.neural import NeuralTagger
+from polyseme.readings.taggers.sense import SenseTagger
 from polyseme.readings.taggers.surface import WordVectors
 from polyseme.storage import BUNDLED, MANIFEST, read_manifest
 
@@ -36,8 +37,8 @@ def load_tagger(folder: StrPath) -> MemberTagger:
         raise InputError(folder / MANIFEST, f"damaged manifest ({error!r})") from error
 
 
-def bundled_folder(name: str, fast: bool) -> Path:
-    return BUNDLED / "taggers" / ("fast" if fast else "neural") / name
+def bundled_folder(name: str) -> Path:
+    return BUNDLED_WORDS.with_name(name)
 
 
 @cache
@@ -47,24 +48,25 @@ def bundled_words() -> WordVectors:
 
 @cache
 def bundled_tagger(dot_type: str | None = None, fast: bool = False) -> Tagger:
-    """The tagger that `tag` uses by default, or the `fast` one; for all dot types or for one.
+    """The tagger that `tag` uses by default, or the `fast` one.
+
+    `dot_type` narrows it to one built-in type, or to those of an alternation.
 
     >>> bundled_tagger("animeat", fast=True).languages
     ('en',)
     """
-    names = built_in_names()
-    if dot_type is None:
-        return MemberTaggers([_bundled(n, fast) for n in names if bundled_folder(n, fast).exists()])
-    if str(dot_type).lower() not in names:
-        raise PolysemeError(
-            f"{dot_type!r} is not a built-in dot type; choose from {', '.join(names)}. "
-            "For your own, use `polyseme train` and then --tagger."
-        )
-    return _bundled(dot_type.lower(), fast)
+    only = () if dot_type is None else dot_types_named(dot_type)
+    if not fast:
+        return SenseTagger(only)
+    names = [own.name for own in only] or built_in_names()
+    taggers = [_fast(name) for name in names if bundled_folder(name).exists()]
+    if not taggers:
+        raise PolysemeError(f"There is no fast tagger for {dot_type}.")
+    return taggers[0] if len(taggers) == 1 else MemberTaggers(taggers)
 
 
 @cache
-def _bundled(name: str, fast: bool) -> MemberTagger:
-    tagger = load_tagger(bundled_folder(name, fast))
+def _fast(name: str) -> MemberTagger:
+    tagger = load_tagger(bundled_folder(name))
     named = replace(load_dot_type(name), members=tagger.dot_type.members)
     return replace(tagger, dot_type=named, languages=("en",))  # type: ignore[type-var]

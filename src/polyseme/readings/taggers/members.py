@@ -60,7 +60,7 @@ class MemberTaggers(Tagger):
         self.finder = MentionFinder(self._owners)
 
     def tag(self, sentences: Sequence[Sentence], language: str | None = None) -> list[list[Tag]]:
-        spans = [self._found(text, language) if own is None else own for text, own in sentences]
+        spans = [self._found(text, language) if own is None else own for text, own, _ in sentences]
         marked = ((s.text, span) for s, own in zip(sentences, spans, strict=True) for span in own)
         tags: list[Tag] = []
         while batch := list(islice(marked, MENTIONS_AT_ONCE)):

@@ -1,9 +1,11 @@
 """The default tagger: the sense encoder, for any noun or name."""
 
+import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +18,8 @@ from polyseme.lexicon.dot_types import OTHER, READINGS, DotType, built_in_names,
 from polyseme.lexicon.lemmas import singulars
 from polyseme.readings.taggers.interface import Sentence, Span, Tag, Tagger
 from polyseme.tables import tidy
+
+log = logging.getLogger(__name__)
 
 # Whoever marks a noun and names its dot type makes that type so many times likelier.
 NAMED_TYPE_ODDS = 20
@@ -49,8 +53,15 @@ class SenseTagger(Tagger):
         tags, rest = run(0), range(_RUN, len(sentences), _RUN)
         return [*tags, *chain.from_iterable(Executor(self.jobs).map(run, rest))] if rest else tags
 
+    def with_jobs(self, jobs: int | None) -> Self:
+        return replace(self, jobs=jobs)
+
+    def with_encoder(self, encoder: str) -> Self:
+        log.info("The default tagger has its own encoder, so %s is not needed.", encoder)
+        return self
+
     def _tags(self, sentence: Sentence, language: str) -> list[Tag]:
-        text, spans = sentence
+        text, spans, _ = sentence
         if spans is not None and not spans:
             return []
         encoded = self.network.sentences.encode(text, spans and [span[:2] for span in spans])
