@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from polyseme import Alternation, CentroidAttributeModel, Contexts, Space, load_inventory
-from polyseme.alternations.building import ridge as learning
+from polyseme.alternations.building import regression
 from polyseme.alternations.building.vocabulary import variant_groups
 from polyseme.alternations.scorers.learned import LearnedScorer
 from polyseme.lexicon.meta_senses import MetaSenses
@@ -58,10 +58,11 @@ def noisy_world(seed, size):
 @given(st.integers(0, 1000))
 def test_no_label_of_a_nouns_fold_reaches_its_prediction(seed):
     features, known, frequency, groups = noisy_world(seed, 300)
-    fold = groups % learning.FOLDS == groups[0] % learning.FOLDS
+    fold = groups % regression.FOLDS == groups[0] % regression.FOLDS
     changed = np.where(fold[:, None], np.roll(known, 1, axis=1), known)
     before, after = (
-        learning.held_out_logits(features, labels, frequency, groups) for labels in (known, changed)
+        regression.held_out_logits(features, labels, frequency, groups)
+        for labels in (known, changed)
     )
     assert (before[fold] == after[fold]).all()
     assert (before[~fold] != after[~fold]).any()
@@ -70,23 +71,25 @@ def test_no_label_of_a_nouns_fold_reaches_its_prediction(seed):
 def test_one_inversion_gives_each_folds_own_regression():
     features, known, *_ = noisy_world(0, 600)
     labels, held = known.astype(np.float32), np.arange(600) < 60
-    weights, mean, left_out = learning._without(learning._inverse_kernel(features), labels, held)
+    weights, mean, left_out = regression._without(
+        regression._inverse_kernel(features), labels, held
+    )
 
     def refit(rows):
-        kernel = learning._kernel(features[rows], features[rows]) + learning._RIDGE * np.eye(
+        kernel = regression._kernel(features[rows], features[rows]) + regression._RIDGE * np.eye(
             len(rows)
         )
         return np.linalg.solve(kernel, labels[rows] - mean)
 
     assert weights[60:] == pytest.approx(refit(np.arange(60, 600)), abs=2e-3)
-    last = learning._kernel(features[599:], features[60:599]) @ refit(np.arange(60, 599)) + mean
+    last = regression._kernel(features[599:], features[60:599]) @ refit(np.arange(60, 599)) + mean
     assert left_out[599] == pytest.approx(last[0], abs=2e-3)
 
 
 def test_probabilities_are_calibrated_beyond_the_training_limit_too(monkeypatch):
-    monkeypatch.setattr(learning, "MAX_TRAINING_NOUNS", 1000)
+    monkeypatch.setattr(regression, "MAX_TRAINING_NOUNS", 1000)
     features, known, frequency, groups = noisy_world(1, 4000)
-    predicted = expit(learning.held_out_logits(features, known, frequency, groups))
+    predicted = expit(regression.held_out_logits(features, known, frequency, groups))
     for low in (0, 0.25, 0.5, 0.75):
         band = (predicted >= low) & (predicted < low + 0.25)
         assert known[band].mean() == pytest.approx(predicted[band].mean(), abs=0.04)
