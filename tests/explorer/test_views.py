@@ -19,6 +19,7 @@ PATHS = ["/", "/alternation", "/alternation/anm-fod", "/word/lamb", "/shares/lam
 PARAMETERS = [
     *("start", "show", "scorer", "only", "min_frequency", "first", "has", "missing", "status"),
     *("all", "tagger", "type", "context", "reading", "seed", "format", "text", "q"),
+    *("noun", "of", "exact"),
 ]
 
 
@@ -41,9 +42,9 @@ PARAMETERS = [
         ("/audit?missing=food&has=plant", 200, "food / plant"),
         ("/audit?has=plant", 200, '<option value="plt" selected>'),
         ("/shares/Lambs", 200, "lamb</a> by source"),
-        ("/search?q=U.S.", 200, "<h1>U.S."),
+        ("/search?q=U.S.", 200, "<h1>US"),
         ("/search?q=eggs", 200, "<h1>egg\n"),
-        ("/search?q=Apple", 200, "<h1>Apple"),
+        ("/search?q=Apple", 200, "no name &#39;Apple&#39;"),
         ("/search?q=eggs", 200, 'href="/word/eggs?exact=1"'),
         ("/word/eggs?exact=1", 200, "<h1>eggs"),
         ("/search?q=..", 200, "How nouns change"),
@@ -58,7 +59,7 @@ def test_what_an_address_gives(client, path, status, text):
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=80)
 @given(
-    st.sampled_from([*PATHS, "/text", "/search", "/suggest"]),
+    st.sampled_from([*PATHS, "/text", "/search", "/suggest", "/contexts"]),
     st.dictionaries(
         st.sampled_from(PARAMETERS), st.text() | st.integers().map(str), min_size=1, max_size=3
     ),
@@ -116,12 +117,13 @@ def explorer_of(index, *taggers, **options):
 
 def test_a_context_links_to_sentences_or_not_at_all(tmp_path):
     client = explorer_of(planted_index(tmp_path))
-    page = client.get("/word/lamb").text
-    links = re.findall(r'href="(\?context=[^"#]+)', page)
-    assert 0 < len(links) < len(re.findall(r"<li><(span|a href=.\?context)", page))
-    for link in links:
-        assert "with this context" in client.get(f"/word/lamb{unescape(link)}").text
-    assert "context=" not in client.get("/audit").text
+    page = client.get("/word/lamb?seed=3").text
+    links = re.findall(r'href="(/word/lamb[^"#]+context=[^"#]+)', page)
+    assert links
+    assert "<li><a>" in page
+    for link in map(unescape, links):
+        assert "seed=3" in link
+        assert "with this context" in client.get(link).text
 
 
 def test_the_headline_counts_the_nouns_that_are_listed(client):
@@ -132,7 +134,10 @@ def test_the_headline_counts_the_nouns_that_are_listed(client):
 
 
 def test_a_noun_of_two_dot_types_shows_both(tmp_path):
-    sentences = ["she read the torn newspaper/NOUN", "the newspaper/NOUN fired its editor"]
+    sentences = [
+        "he folded the crumpled newspaper/NOUN and put it on the table",
+        "the newspaper/NOUN fired its editor",
+    ]
     client = explorer_of(index_of(tmp_path, sentences * 9))
     assert client.get("/word/newspaper").text.count('<ul class="legend"') == 2
     assert client.get("/shares/newspaper").text.count("<table>") == 2

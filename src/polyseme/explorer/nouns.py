@@ -9,6 +9,7 @@ from polyseme.alternations.profile import FEW_MENTIONS, LIKELY, profile
 from polyseme.charts.alternations import noun_senses
 from polyseme.explorer.pages import download, number, spec, wants_csv, workspace
 from polyseme.explorer.usage import concordance_of
+from polyseme.lexicon.lemmas import pointer
 from polyseme.readings.mentions import MAX_NOUN_CHARACTERS
 from polyseme.tables import tidy
 
@@ -41,9 +42,9 @@ def noun(word: str) -> Any:
         near = dict.fromkeys([*complete_noun(model, word, 5), *error.suggestions])
         described: dict[str, Any] = {"suggestions": list(near)}
     else:
-        word = found.word
+        word, caution = found.word, pointer(word, [found.word])
         described = {"profile": found, "chart": spec(noun_senses(found))}
-        described |= {"few": FEW_MENTIONS, "likely": LIKELY}
+        described |= {"few": FEW_MENTIONS, "likely": LIKELY, "caution": caution}
     if wants_csv() and "table" in in_corpus:
         return download(in_corpus["table"], word)
     page = render_template("noun.html", word=word, **described, **in_corpus)
@@ -51,10 +52,10 @@ def noun(word: str) -> Any:
 
 
 @views.app_template_global()
-def noun_url(noun: str, **parameters: Any) -> str:
+def noun_url(noun: str) -> str:
     """The page of a model's noun, even of one that would be taken for another (*eggs*)."""
     exact = find_noun(workspace().model, noun) not in (noun, None)
-    return url_for("nouns.noun", word=noun, exact=1 if exact else None, **parameters)
+    return url_for("nouns.noun", word=noun, exact=1 if exact else None)
 
 
 def _query() -> str:

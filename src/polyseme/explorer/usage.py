@@ -2,11 +2,12 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import nullcontext
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template, request, url_for
 
 from polyseme.charts.shares import shares_chart
 from polyseme.corpus.index import Index
@@ -29,7 +30,7 @@ SAMPLE = 200
 FAST_SHARES_SAMPLE, SLOW_SHARES_SAMPLE = 10_000, 1000
 _LINES_A_PAGE = 20
 _ENOUGH_TO_DRAW = 10
-_has_context = lru_cache(maxsize=4096)(has_context)
+_FILTERS = ("tagger", "type", "reading", "of", "seed")
 
 
 @views.get("/shares/<path:word>")
@@ -88,11 +89,19 @@ def concordance_of(word: str, exact: bool) -> dict[str, Any]:
     }
 
 
+@views.get("/contexts")
+def contexts() -> Any:
+    return context_links(request.args.get("noun", ""), request.args.getlist("context"))
+
+
 @views.app_template_global()
-def in_context(noun: str, context: str) -> bool:
-    """Whether a link to the sentences with this context would find any."""
+def context_links(noun: str, contexts: Iterable[str]) -> dict[str, str]:
+    """The address of the sentences with each context, for those that the index has."""
     index = workspace().index
-    return index is not None and _has_context(index, noun, context)
+    kept: dict[str, Any] = {name: request.args.get(name) for name in _FILTERS}
+    address = partial(url_for, "nouns.noun", word=noun, exact=1, _anchor="concordance", **kept)
+    found = (context for context in contexts if index and has_context(index, noun, context))
+    return {context: address(context=context) for context in found}
 
 
 def _index() -> Index:
