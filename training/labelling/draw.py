@@ -19,6 +19,7 @@ from training import corpus, passes, wordnet
 from training.labelling.sheets import (
     POSITION,
     glosses,
+    with_texts,
     write_items,
     write_sense_sheets,
     write_sheets,
