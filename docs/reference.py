@@ -15,6 +15,17 @@ import polyseme
 import polyseme.charts
 from polyseme.cli import app
 
+# Exported for annotations. Users get these from other calls, and seldom look inside.
+_BRIEF = (
+    "FastTagger",
+    "Labelled",
+    "MemberTagger",
+    "NeuralTagger",
+    "Report",
+    "Shard",
+    "WordVectors",
+)
+
 
 def commands(group: Any = app, prefix: str = "polyseme") -> Iterator[str]:
     for command in group.registered_commands:
@@ -64,6 +75,9 @@ def python() -> Iterator[str]:
                 continue
             [node] = ast.parse(textwrap.dedent(inspect.getsource(item))).body
             yield f"## {package.__name__}.{name}"
+            if name in _BRIEF:
+                yield _prose(node).partition("\n\n")[0]
+                continue
             if isinstance(node, ast.FunctionDef):
                 yield f"`{_signature(node)}`"
             yield _prose(node)
@@ -77,10 +91,11 @@ def _prose(node: ast.FunctionDef | ast.ClassDef) -> str:
 
 
 def _members(node: ast.ClassDef) -> Iterator[str]:
+    fields = [ast.unparse(member) for member in node.body if isinstance(member, ast.AnnAssign)]
+    if public := [f"`{field.partition(' = ')[0]}`" for field in fields if field[0] != "_"]:
+        yield f"- {', '.join(public)}"
     for member in node.body:
-        if isinstance(member, ast.AnnAssign) and not ast.unparse(member.target).startswith("_"):
-            yield f"- `{ast.unparse(member.target)}: {ast.unparse(member.annotation)}`"
-        elif isinstance(member, ast.FunctionDef) and (
+        if isinstance(member, ast.FunctionDef) and (
             member.name == "__init__" or member.name[0] != "_"
         ):
             is_property = any("property" in ast.unparse(each) for each in member.decorator_list)
