@@ -235,3 +235,7 @@ def test_an_inventory_reads_what_it_wrote(corelex, tmp_path):
 
 def test_looking_up_a_listed_plural_gives_both_entries(corelex):
     assert list(dict.fromkeys(corelex.lookup("eggs").column("word"))) == ["egg", "eggs"]
+
+
+def test_a_dot_type_names_its_alternation(corelex):
+    assert str(corelex.senses.alternation("animeat")) == "anm-fod"

@@ -74,9 +74,13 @@ class MetaSenses:
         raise PolysemeError(f"There is no meta sense {typed!r}.{hint} The choices are: {choices}")
 
     def alternation(self, typed: str | Alternation) -> Alternation:
-        """Read `anm-fod` or `animal-food`, in either order."""
+        """Read `anm-fod` or `animal-food`, in either order, or a dot type such as `animeat`."""
         is_pair = isinstance(typed, tuple | list) and len(typed) == 2
         text = "-".join(map(self.code, typed)) if is_pair else str(typed)
+        if text.isalpha():
+            from polyseme.lexicon.dot_types import alternation_of
+
+            text = alternation_of(text) or text
         splits = [(text[: dash.start()], text[dash.end() :]) for dash in re.finditer("[-–/]", text)]
         if not splits:
             raise PolysemeError(f"{text!r} is not an alternation: join two meta senses with '-'")
