@@ -8,12 +8,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from marked_up import NOUN
 from planted_senses import index_of, planted_index
+from tiny_encoder import save_tiny_encoder
 
-from polyseme import PolysemeError, find_gaps, rank
-from polyseme.explorer import workspace as workspaces
+from polyseme import find_gaps, induce, rank
 from polyseme.explorer.app import create_app
 from polyseme.explorer.workspace import Workspace
-from polyseme.readings.taggers.loading import bundled_folder
 
 PATHS = ["/", "/alternation", "/alternation/anm-fod", "/word/lamb", "/shares/lamb", "/audit"]
 PARAMETERS = [
@@ -87,21 +86,12 @@ def test_a_decision_that_cannot_be_saved_says_so(client, workspace):
     assert workspace.decisions.path.read_text() == "my own notes\n"
 
 
-def test_without_the_neural_extra_the_fast_tagger_is_used_and_named(monkeypatch, tmp_path):
-    monkeypatch.setattr(workspaces, "find_spec", lambda name: None)
-    client = create_app(Workspace.open(None, None, [], tmp_path / "d")).test_client()
-    page = client.post("/text", data={"text": "We ate roast lamb."}).text
-    assert "read by the fast tagger" in page
-    assert "[neural]" in page
-    assert "--index" in client.get("/word/lamb").text
-
-
-@pytest.mark.parametrize(("downloaded", "key"), [(True, "neural"), (False, "fast")])
-def test_no_page_starts_a_download_unasked(monkeypatch, tmp_path, downloaded, key):
-    monkeypatch.setattr(workspaces, "_downloaded", lambda tagger: downloaded)
+def test_a_passage_goes_to_the_best_tagger_and_a_noun_to_the_quickest(client, tmp_path):
     workspace = Workspace.open(None, None, [], tmp_path / "d")
-    assert workspace.choice_for_text().key == key
+    assert workspace.choice_for_text().key == "neural"
     assert workspace.choice_for_noun("lamb").key == "fast"
+    assert "--index" in create_app(workspace).test_client().get("/word/lamb").text
+    assert "which --fast leaves out" in client.post("/text", data={"text": "We ate lamb."}).text
 
 
 def test_own_taggers_of_one_name_are_all_offered_for_their_nouns(marked, tmp_path):
@@ -153,9 +143,10 @@ def test_a_german_corpus_is_shown_but_not_read_by_an_english_tagger(tmp_path):
     assert client.get("/shares/bank").status_code == 400
 
 
-def test_an_encoder_serves_the_users_own_tagger_or_is_refused(marked, tmp_path):
-    with pytest.raises(PolysemeError, match="--encoder has no use"):
-        Workspace.open(None, None, marked / "induced", tmp_path / "d", fast=True, encoder="copy")
-    own = bundled_folder("animeat", fast=False)
-    workspace = Workspace.open(None, None, own, tmp_path / "d", fast=True, encoder="copy")
+def test_an_encoder_serves_the_users_own_tagger_or_is_said_not_to(marked, tmp_path, caplog):
+    Workspace.open(None, None, marked / "induced", tmp_path / "d", encoder="copy")
+    assert "copy is not used" in caplog.text
+    encoder = str(save_tiny_encoder(tmp_path / "encoder"))
+    induce(NOUN, marked / "index", 2, contexts="masked", encoder=encoder).save(tmp_path / "own")
+    workspace = Workspace.open(None, None, tmp_path / "own", tmp_path / "d", encoder="copy")
     assert workspace.choice_for_text().tagger().encoder == "copy"

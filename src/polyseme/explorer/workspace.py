@@ -1,13 +1,12 @@
 """What one explorer shows: a model, and perhaps an index and the user's taggers."""
 
+import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
-from importlib.util import find_spec
 from os import PathLike
-from pathlib import Path
 
 from polyseme.alternations.audit.decisions import Decisions
 from polyseme.alternations.audit.gaps import find_gaps
@@ -21,6 +20,8 @@ from polyseme.readings.taggers.interface import Tagger
 from polyseme.readings.taggers.loading import load_tagger
 from polyseme.storage import read_manifest
 from polyseme.tables import Table
+
+log = logging.getLogger(__name__)
 
 FAST, NEURAL = "fast", "neural"
 # Fewer than the server has threads, so that some are always free for other pages.
@@ -72,8 +73,8 @@ class Workspace:
         encoder: str | None = None,
     ) -> "Workspace":
         choices, induced = {FAST: Choice(FAST)}, {}
-        if not fast and find_spec("torch") and find_spec("transformers"):
-            choices[NEURAL] = Choice(NEURAL, encoder=encoder)
+        if not fast:
+            choices[NEURAL] = Choice(NEURAL)
         for folder in [taggers] if isinstance(taggers, str | PathLike) else taggers:
             key = as_path(folder).resolve().name
             while key in choices or key == NEURAL:
@@ -83,7 +84,7 @@ class Workspace:
             own = induced.get(key) or load_tagger(folder)
             choices[key] = Choice(key, own, encoder if own.encoder else None)
         if encoder and not any(choice.encoder for choice in choices.values()):
-            raise PolysemeError("None of these taggers uses an encoder, so --encoder has no use.")
+            log.warning("None of these taggers needs an encoder, so %s is not used.", encoder)
         return cls(
             as_model(model),
             None if index is None else as_index(index),
@@ -97,13 +98,9 @@ class Workspace:
         return list_alternations(model=self.model)
 
     def choice_for_text(self) -> Choice:
-        """The user's first tagger, or else the best one that needs no download."""
-        if own := [choice for choice in self.choices.values() if choice.own]:
-            return own[0]
-        neural = self.choices.get(NEURAL)
-        if neural and _downloaded(neural.tagger()):
-            return neural
-        return self.choices[FAST]
+        """The user's first tagger, or else the best bundled one."""
+        own = (choice for choice in self.choices.values() if choice.own)
+        return next(own, self.choices.get(NEURAL) or self.choices[FAST])
 
     def choice_for_noun(self, noun: str) -> Choice:
         """The user's tagger for the noun's class, or else the one that makes no page wait."""
@@ -120,11 +117,3 @@ class Workspace:
             yield
         finally:
             self._slots.release()
-
-
-def _downloaded(tagger: Tagger) -> bool:
-    if tagger.encoder is None or Path(tagger.encoder).is_dir():
-        return True
-    from huggingface_hub import try_to_load_from_cache
-
-    return isinstance(try_to_load_from_cache(tagger.encoder, "model.safetensors"), str)

@@ -10,7 +10,8 @@ from planted_senses import index_of
 
 from polyseme.errors import InputError, PolysemeError
 from polyseme.executor import Executor
-from polyseme.readings.usage.estimating import estimate
+from polyseme.lexicon.dot_types import READINGS, DotType
+from polyseme.readings.usage.estimating import Tally, Verdict, dot_types_in, estimate
 from polyseme.readings.usage.shares import shares, to_label
 from polyseme.space.concordance import concordance
 
@@ -172,3 +173,12 @@ def test_shares_sum_to_one_and_lie_within_their_intervals(counts):
         assert all(0 <= item.low <= item.share <= item.high <= 1 for item in found)
     else:
         assert found == [(None, None, None)] * 3
+
+
+def test_a_stray_dot_type_has_no_rows_and_counts_as_other():
+    main, second, stray = (DotType(name, ()) for name in ("main", "second", "stray"))
+    given = [stray, None] + [second] * 4 + [main] * 20
+    verdicts = [Verdict("s", n, own, "literal" if own else "other") for n, own in enumerate(given)]
+    assert dot_types_in(verdicts) == [main, second]
+    row = next(Tally(main, READINGS).of(verdicts))
+    assert (row["mentions"], row["other"], row["share"]) == (20, 6, 1)

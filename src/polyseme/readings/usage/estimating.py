@@ -15,6 +15,7 @@ STEPS = 200
 _Z = 1.96
 _TINY = 1e-100
 _LEAST_VERDICTS = 3
+_STRAY = 0.1  # a dot type this much rarer than a noun's commonest is more likely a slip
 _UNSEEN_ERROR = 0.25  # the count given to a confusion that the labelled sample happens to lack
 
 Floats = NDArray[np.float64]
@@ -67,10 +68,11 @@ class Tally(NamedTuple):
 
 
 def dot_types_in(verdicts: Sequence[Verdict]) -> list[DotType]:
-    """Those that some mention is read under, the commonest first; failing that, those tried."""
+    """Those that the mentions are read under, the commonest first; failing that, those tried."""
     tried = {v.dot_type.name: v.dot_type for v in verdicts if v.dot_type}
     read = Counter(v.dot_type.name for v in verdicts if v.dot_type and v.reading != OTHER)
-    return [tried[name] for name, _ in read.most_common()] or list(tried.values())
+    least = _STRAY * max(read.values(), default=0)
+    return [tried[name] for name, n in read.most_common() if n >= least] or list(tried.values())
 
 
 def estimate(

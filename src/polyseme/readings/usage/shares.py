@@ -1,7 +1,7 @@
 """How often each reading of a noun occurs in a corpus."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -79,6 +79,8 @@ def shares(
             for own in dot_types_in(verdicts):
                 tally = Tally(own, reader.readings, confusions.get(own.name), seed)
                 rows += ({"noun": noun} | row for row in _by_source(verdicts, tally))
+    if unread := [noun for noun in readers if all(row["noun"] != noun for row in rows)]:
+        log.warning(f"No mention of {some_of(unread)} is read under any dot type.")
     if labels and (plain := {row["dot_type"] for row in rows if not row["corrected"]}):
         log.warning(f"Too few labels to correct the shares of {', '.join(sorted(plain))}.")
     if labelled is None:
@@ -139,7 +141,7 @@ def _tagged(sample: Sample, tagger: Tagger, executor: Executor) -> dict[str, lis
     for shard, first, last in sample.by_shard():
         own, nouns = np.split(nouns, [len(first)])
         work.append((shard, first, last, own))
-    job = partial(_tag_shard, tagger, sample.index.language)
+    job = partial(_tag_shard, tagger.with_jobs(1) if work[1:] else tagger, sample.index.language)
     parts = executor.map(job, work, description=f"Tagging {len(sample):,} mentions")
     by_noun: dict[str, list[Verdict]] = {noun: [] for noun in sample.members}
     for (*_, own), verdicts in zip(work, parts, strict=True):
@@ -171,9 +173,12 @@ def _confusions(labelled: Labelled, tagger: Tagger, reader: Tagger) -> dict[str,
     """For each of a reader's dot types, its labelled mentions by label and verdict."""
     items = [item for item in labelled.items if reader in _judges(item, tagger)]
     tags = tag_mentions(reader, [item.mention for item in items])
+    # A label such as "literal" is of the dot type that its noun is most often given.
+    given = Counter((tag.lemma, tag.dot_type) for tag in tags if tag.dot_type)
+    usual = dict(pair for pair, _ in reversed(given.most_common()))
     counts: dict[str, Floats] = defaultdict(lambda: np.zeros((len(reader.readings),) * 2))
     for item, tag in zip(items, tags, strict=True):
-        for own in _naming(item, reader.dot_types) or filter(None, [tag.dot_type]):
+        for own in _naming(item, reader.dot_types) or filter(None, [usual.get(tag.lemma)]):
             verdict = tag.reading if tag.dot_type and tag.dot_type.name == own.name else OTHER
             cell = labelled.reading(item, own, reader.readings), verdict
             counts[own.name][tuple(map(reader.readings.index, cell))] += 1

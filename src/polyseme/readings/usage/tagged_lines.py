@@ -20,10 +20,10 @@ class TaggedConcordance:
 
     `shares` has each reading's `count` and `share`, with a 95% interval from `low` to `high`,
     for each dot type that occurs. Mentions that are not of that type are counted as `other`, and
-    have no share. `dot_type` is the commonest.
+    have no share. `dot_type` is the commonest, if any occurs.
     """
 
-    dot_type: DotType
+    dot_type: DotType | None
     lines: Table
     shares: Table
 
@@ -51,10 +51,10 @@ def tag_concordance(
         values = name, tag.reading, tag.reading_name, chance
         tagged.append(line | dict(zip(_READING_COLUMNS, values, strict=True)))
         verdicts.append(Verdict(line["source"], line["document"], tag.dot_type, tag.reading))
-    found = dot_types_in(verdicts) or tagger.dot_types[:1]
+    found = dot_types_in(verdicts) or (tagger.dot_types if len(tagger.dot_types) == 1 else ())
     rows = (row for own in found for row in Tally(own, tagger.readings, seed=seed).of(verdicts))
     return TaggedConcordance(
-        found[0],
+        next(iter(found), None),
         Table(lines.types | _READING_COLUMNS, tagged),
         Table(_SHARE_COLUMNS, ({name: row[name] for name in _SHARE_COLUMNS} for row in rows)),
     )
