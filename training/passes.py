@@ -12,6 +12,7 @@ from training.examples import Example, Target, outside_gold
 
 TESTED_ONE_IN = 10  # of a treebank's sentences
 _UNSEEN_ONE_IN = 5
+_EARLY_PHRASES = 4880  # for the senses of the commoner nouns
 
 
 @cache
@@ -124,7 +125,7 @@ def second() -> list[Example]:
         source("strata") + source("rarer") + source("running") + source("written") + _novels(),
     )
     useful = [e for e in readings if any(target.reading for target in e.targets)]
-    return _recased(useful + _balanced_senses(0, 2) + source("rare"))
+    return _recased(useful + _balanced_senses(0, 2) + source("rare")[:_EARLY_PHRASES])
 
 
 def third() -> list[Example]:
@@ -135,7 +136,7 @@ def third() -> list[Example]:
     readings += [e for e in source("rarer") if not _is_plain(e)] + source("active")
     readings += source("running") + source("written")
     senses = _sample(source("semcor"), 9500) + _sample(_balanced_senses(1, 2), 9000)
-    senses += _sample(source("rare"), 3000) + _sample(source("examples"), 2000)
+    senses += source("rare")[_EARLY_PHRASES:] + _sample(source("examples"), 2000)
     foreign = _sample(_novels(), 1200) + _sample(source("de"), 300) + _sample(source("es"), 200)
     return _recased(readings + senses + foreign)
 
