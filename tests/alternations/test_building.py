@@ -18,6 +18,7 @@ from polyseme import (
     profile,
     rank,
 )
+from polyseme.space.wording import phrases
 
 MEATS = {noun for noun, senses in NOUNS.items() if senses == ("animal", "food")}
 
@@ -43,10 +44,9 @@ def test_new_members_are_told_from_listed_ones(model):
 def test_the_audit_finds_the_sense_that_was_left_out(model, planted_folder):
     gap = find_gaps(model=model, index=Index.open(planted_folder / "index"))[0]
     assert (gap["word"], gap["missing"], gap["alternation"]) == (HALF_LISTED, "food", "animal-food")
-    assert {context.split()[-1] for context in gap["evidence"]} <= {
-        *planted.VERBS["food"],
-        *planted.ADJECTIVES["food"],
-    }
+    labels = [f"object of {verb}" for verb in planted.VERBS["food"]]
+    labels += [f"modified by {adjective}" for adjective in planted.ADJECTIVES["food"]]
+    assert gap["evidence"] and set(gap["evidence"]) <= set(phrases(labels, model.language))
     assert HALF_LISTED in gap["citations"][0]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
@@ -16,6 +17,7 @@ from polyseme.alternations.scorers.learned import probability
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.lexicon.lemmas import find_lemmas
 from polyseme.lexicon.meta_senses import LINKS, Alternation
+from polyseme.space.wording import in_english
 from polyseme.tables import Row, Table
 
 if TYPE_CHECKING:
@@ -166,11 +168,11 @@ def evidence_for(model: Model, row: int, code: str) -> list[Row]:
     """The contexts that speak for one of a noun's meta senses, best first."""
     starts = model.array("evidence_starts")
     senses, contexts, mentions = model.array("evidence")[:, starts[row] : starts[row + 1]].tolist()
-    return [
-        {"context": model.lines("contexts")[context], "mentions": count}
-        for sense, context, count in zip(senses, contexts, mentions, strict=True)
-        if sense == model.senses.column[code]
-    ]
+    found: Counter[str | None] = Counter()
+    for sense, context, count in zip(senses, contexts, mentions, strict=True):
+        if sense == model.senses.column[code]:
+            found[in_english(model.lines("contexts")[context], model.language)] += count
+    return [{"context": phrase, "mentions": count} for phrase, count in found.items() if phrase]
 
 
 def citations(index: Index | None, noun: str, evidence: Sequence[Row]) -> list[Row]:

@@ -162,7 +162,7 @@ def examples(
     noun: Annotated[str, Argument(help="A noun or name, of one word or several.")],
     index: options.IndexOption,
     context: Annotated[
-        str | None, Option(help='Keep one context, such as "object of eat" or "leg of ~".')
+        str | None, Option(help='Keep one context, such as "to eat ~" or "leg of ~".')
     ] = None,
     limit: Annotated[int, Option(min=0, help="Size of the sample; 0 for every mention.")] = 20,
     exact: Exact = False,

@@ -2,9 +2,8 @@
 
 import difflib
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 import polars as pl
@@ -13,6 +12,7 @@ from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.space.contexts import Contexts, unpack
 from polyseme.space.occurrences import Integers, Mentions, indexed_nouns, kept_open, mentions_of
+from polyseme.space.wording import in_english, phrases
 from polyseme.tables import Row, Table, tidy
 
 COLUMNS = {
@@ -34,8 +34,8 @@ def concordance(
 ) -> Table:
     """A seeded sample of a noun's mentions, in corpus order; with no `limit`, all of them.
 
-    `context` keeps those with one context, worded as `word` words it: "object of eat",
-    "leg of ~", "modified by roast", "bare singular". `exact` takes the noun as it is spelled.
+    `context` keeps those with one context, worded as `word` words it ("to eat ~", "leg of ~") or
+    by its role ("object of eat", "modified by roast"). `exact` takes the noun as it is spelled.
 
     >>> concordance("lambs", "corpus.index", context="object of roast", limit=2).column("source")
     ['kitchen', 'kitchen']
@@ -55,12 +55,17 @@ def count_lines(noun: str, index: Index, *, context: str | None = None, exact: b
 
 
 def has_context(index: Index, noun: str, context: str) -> bool:
-    return _plain(context) in _by_context(index, noun)
+    return len(with_context(index, noun, context)) > 0
+
+
+def with_context(index: Index, noun: str, context: str) -> Integers:
+    """The numbers of the noun's mentions that have a context, given by its phrase or its label."""
+    return _by_wording(index, noun).get(_plain(context), np.zeros(0, np.int64))
 
 
 def illustrate(index: Index, noun: str, contexts: Sequence[str], limit: int) -> list[Row]:
     """One readable sentence for each of the first `limit` contexts that the index has."""
-    found, examples = _by_context(index, noun), dict[str, Row]()
+    found, examples = _by_wording(index, noun), dict[str, Row]()
     for context in contexts:
         if len(examples) < limit and _plain(context) in found:
             rows = _rows(index, mentions_of(index, noun), found[_plain(context)][:_CANDIDATES])
@@ -76,19 +81,29 @@ def _matching(
     mentions = mentions_of(index, noun)
     if context is None:
         return mentions, np.arange(len(mentions.shard))
-    found, wanted = _by_context(index, noun), _plain(context)
-    if wanted not in found:
-        common = Counter({text: len(rows) for text, rows in found.items()}).most_common(5)
-        near = difflib.get_close_matches(wanted[:200], found, 3) + [text for text, _ in common]
+    if not has_context(index, noun, context):
+        labels = _by_context(index, noun)
+        common = phrases(sorted(labels, key=lambda own: -len(labels[own])), index.language)[:5]
+        wordings = [*labels, *phrases(labels, index.language)]
+        near = difflib.get_close_matches(tidy(context).lower()[:200], wordings, 3) + common
         raise PolysemeError(
             f"{word!r} never has the context {context!r}. It has: {'; '.join(dict.fromkeys(near))}"
         )
-    return mentions, found[wanted]
+    return mentions, with_context(index, noun, context)
+
+
+@lru_cache(maxsize=8)
+def _by_wording(index: Index, noun: str) -> dict[str, Integers]:
+    found: dict[str, list[Integers]] = {}
+    for label, numbers in _by_context(index, noun).items():
+        for wording in {label, in_english(label, index.language) or label}:
+            found.setdefault(_plain(wording), []).append(numbers)
+    return {wording: reduce(np.union1d, parts) for wording, parts in found.items()}
 
 
 @lru_cache(maxsize=8)
 def _by_context(index: Index, noun: str) -> dict[str, Integers]:
-    """The noun's mentions, by number, under each context that they have."""
+    """The noun's mentions, by number, under the label of each context that they have."""
     from polyseme.space.walks import index_relations, tokens_of, walk
 
     contexts = Contexts("syntax", max_path=1) if index.parsed else Contexts("position", window=2)
@@ -104,7 +119,7 @@ def _by_context(index: Index, noun: str) -> dict[str, Integers]:
         for key, numbers in (
             pl.concat(walked).group_by("key", maintain_order=True).agg("mention").iter_rows()
         ):
-            text = _plain(unpack(key, contexts.kind, relations, lemmas).describe())
+            text = unpack(key, contexts.kind, relations, lemmas).describe()
             found.setdefault(text, []).extend(numbers)
     return {text: np.array(sorted(set(numbers))) for text, numbers in found.items()}
 

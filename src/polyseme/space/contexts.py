@@ -67,7 +67,7 @@ class Context(NamedTuple):
         return " ".join(filter(None, ("".join(self.path), self.lemma)))
 
     def describe(self) -> str:
-        """In words, where there are words for it: "object of eat", "leg of ~"."""
+        """Its label, as models store it: "object of eat", "leg of ~"."""
         if len(self.path) != 1 or not self.lemma:
             return str(self)
         direction, link, word = self.path[0][0], self.path[0][1:], self.lemma
