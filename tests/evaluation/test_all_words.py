@@ -25,7 +25,7 @@ class AlwaysMeat(Tagger):
     def tag(self, sentences, language=None):
         return [
             [Tag(*span[:2], "lamb", None, {"other": 1.0}, MEAT) for span in spans or [(0, 4)]]
-            for _, spans in sentences
+            for _, spans, _ in sentences
         ]
 
 

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from polyseme.cli import evaluate
-from polyseme.cli.options import Encoding, Format, IndexOption, Output, Overwrite, Seed
+from polyseme.cli.options import Encoding, Format, IndexOption, Jobs, Output, Overwrite, Seed
 from polyseme.cli.output import emit
 from polyseme.storage import check_output
 from polyseme.tables import Table
@@ -17,17 +17,19 @@ app = typer.Typer()
 
 Type = Annotated[
     str | None,
-    Option("--type", metavar="DOT_TYPE", help="A built-in dot type. Default: the noun decides."),
+    Option(
+        "--type", metavar="DOT_TYPE", help="A built-in dot type, or its alternation. Default: any."
+    ),
 ]
 TaggerOption = Annotated[
     Path | None, Option("--tagger", help="A folder made by `train`, `distill` or `induce`.")
 ]
 Fast = Annotated[
-    bool, Option("--fast", help="Use the small bundled model: less accurate, but no download.")
+    bool, Option("--fast", help="Use the linear model: far quicker, less accurate, no senses.")
 ]
 EncoderCopy = Annotated[
     str | None,
-    Option("--encoder", metavar="FOLDER", help="A copy of the tagger's encoder, for use offline."),
+    Option("--encoder", metavar="FOLDER", help="A copy of --tagger's encoder, for use offline."),
 ]
 Language = Annotated[
     str | None, Option(metavar="CODE", help="The text's language, such as en. Default: detected.")
@@ -59,11 +61,16 @@ def tag(
         Literal["text", "jsonl", "csv", "parquet"] | None,
         Option("--input", help="What the files hold. Default: by their name or first lines."),
     ] = None,
+    inventory: Annotated[
+        Path | None,
+        Option(help="A wordnet of the text's language, for synsets: an OMW .tab or WN-LMF file."),
+    ] = None,
     encoding: Encoding = "utf-8",
     encoder: EncoderCopy = None,
+    jobs: Jobs = None,
     format: Format = "table",
 ) -> None:
-    """Give each mention's reading: literal, metonymic, underspecified or other.
+    """Give each mention's sense, and its reading: literal, metonymic, underspecified or other.
 
     In running text, and in rows without marks, the mentions are found for you. A marked row has
     `text`, `start` and `end` (character offsets, end exclusive), or the noun in [brackets], or a
@@ -75,13 +82,15 @@ def tag(
 
     paths = files or [Path("-")]
     refuse_own_output(paths)
-    chosen = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder)
+    chosen = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder).with_jobs(jobs)
+    chosen = chosen.with_inventory(inventory) if inventory else chosen
     options = Options(language, documents, every, lines, layout, encoding)
     blank = dict.fromkeys(result_columns(chosen)) | {
         "probabilities": dict.fromkeys(chosen.readings)
     }
     # Rows that scroll past show progress enough.
-    emit_tagged(tag_files(paths, chosen, options, quiet=sys.stdout.isatty()), format, blank)
+    tagged = tag_files(paths, chosen, options, quiet=sys.stdout.isatty())
+    emit_tagged(tagged, format, blank, senses=every)
 
 
 @app.command()
@@ -101,8 +110,12 @@ def train(
     literal: Annotated[str | None, Option(help="Your name for the literal reading.")] = None,
     metonymic: Annotated[str | None, Option(help="Your name for the metonymic reading.")] = None,
     encoder: Annotated[
-        str, Option(help="A masked language model: a Hugging Face name or a folder.")
-    ] = "FacebookAI/roberta-base",
+        str | None,
+        Option(
+            help="`bundled`, or a masked language model's Hugging Face name or folder. "
+            "Default: roberta-base for English if PyTorch is installed, and otherwise bundled."
+        ),
+    ] = None,
     language: Language = None,
     encoding: Encoding = "utf-8",
     seed: Seed = 0,
@@ -132,7 +145,9 @@ def train(
 
 @app.command()
 def distill(
-    tagger: Annotated[Path, Argument(help="A folder made by `train` or `induce`.")],
+    tagger: Annotated[
+        Path, Argument(help="A folder made by `train` or `induce`, or a built-in dot type.")
+    ],
     index: IndexOption,
     output: Output,
     mentions: Annotated[int, Option(min=50, help="How many mentions to learn from.")] = 6000,
@@ -155,7 +170,7 @@ def dot_types(format: Format = "table") -> None:
     emit(
         list_dot_types(),
         format,
-        shown=("dot_type", "kind", "literal", "metonymic", "size", "such_as"),
+        shown=("dot_type", "kind", "alternation", "literal", "metonymic", "such_as"),
     )
 
 

@@ -3,6 +3,7 @@
 import os
 import stat
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
@@ -17,6 +18,7 @@ from polyseme.tables import Row, write_csv, write_jsonl
 from polyseme.tables.files import shown_name
 
 _CONTEXT = 48  # characters on either side
+_SENSE_CONTEXT, _SENSE_WIDTH, _GLOSS = 18, 50, 60
 _STYLES = {"literal": "1;34", "metonymic": "1;33", "underspecified": "1;32", "other": "2"}
 
 
@@ -31,9 +33,12 @@ def refuse_own_output(paths: Sequence[StrPath]) -> None:
 
 
 def emit_tagged(
-    chunks: Iterable[list[tuple[Row, Mention]]], format: FormatName, blank: Row
+    chunks: Iterable[list[tuple[Row, Mention]]], format: FormatName, blank: Row, *, senses: bool
 ) -> None:
-    """`blank` is a row that gives the CSV header if there is no other."""
+    """`blank` is a row that gives the CSV header if there is no other.
+
+    With `senses`, the table shows those and their glosses.
+    """
     tagged = _flushed(chunks)
     if format == "jsonl":
         write_jsonl((row for row, _ in tagged), sys.stdout)
@@ -41,9 +46,8 @@ def emit_tagged(
         _write_csv((row for row, _ in tagged), blank)
     else:
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        sys.stdout.writelines(
-            _line(row, mention, colour, "supersense" in blank) for row, mention in tagged
-        )
+        line = _sense_line if senses else _reading_line
+        sys.stdout.writelines(line(row, mention, colour) for row, mention in tagged)
 
 
 def _flushed(chunks: Iterable[list[tuple[Row, Mention]]]) -> Iterator[tuple[Row, Mention]]:
@@ -71,17 +75,37 @@ def _write_csv(rows: Iterator[Row], blank: Row) -> None:
     write_csv(chain(first, checked), list(columns), sys.stdout)
 
 
-def _line(row: Row, mention: Mention, colour: bool, senses: bool) -> str:
+def _reading_line(row: Row, mention: Mention, colour: bool) -> str:
+    left, noun, right = _context(mention, _CONTEXT)
+    name, chance = _reading_name(row), row["probabilities"][row["reading"]]
+    name, noun = (_styled(part, row, colour) for part in (f"{name:<15}", noun))
+    return f"{printable(row['dot_type'] or '-'):<11}  {name}  {chance:.2f}  {left}{noun}{right}\n"
+
+
+def _sense_line(row: Row, mention: Mention, colour: bool) -> str:
+    left, noun, right = _context(mention, _SENSE_CONTEXT)
+    right = right.ljust(_SENSE_WIDTH - _SENSE_CONTEXT - len(noun))
+    context = f"{left:>{_SENSE_CONTEXT + 1}}{_styled(noun, row, colour)}{right}"
+    sense = f"{row['sense']} {row['supersense']:<13} {row['sense_probability']:.2f}"
+    name = _styled(f"{_reading_name(row) if row['dot_type'] else '':<15}", row, colour)
+    gloss = textwrap.shorten(printable(row["gloss"] or "-"), _GLOSS, placeholder="…")
+    return f"{context}  {sense}  {name}  {gloss}\n"
+
+
+def _reading_name(row: Row) -> str:
+    return printable(row["reading_name"]) + "?" * row["unsure"]
+
+
+def _context(mention: Mention, reach: int) -> list[str]:
     text, start, end = mention
-    left = "…" * (start > _CONTEXT) + text[max(0, start - _CONTEXT) : start]
-    right = text[end : end + _CONTEXT] + "…" * (len(text) > end + _CONTEXT)
-    noun, name = printable(f"[{mention.noun}]"), printable(f"{row['reading_name']:<14}")
-    if colour:
-        style = _STYLES.get(row["reading"], "1;35")
-        noun, name = (f"\x1b[{style}m{part}\x1b[0m" for part in (noun, name))
-    chance = row["probabilities"][row["reading"]]
-    dot_type = printable(row["dot_type"] or "-")
-    sense = f"{row['supersense'] or '-':<13}  " if senses else ""
-    return (
-        f"{dot_type:<9}  {name}  {chance:.2f}  {sense}{printable(left)}{noun}{printable(right)}\n"
-    )
+    left, right = text[max(0, start - reach) : start], text[end : end + reach]
+    if start > reach:
+        left = "…" + left.split(" ", 1)[-1]
+    if len(text) > end + reach:
+        right = right.rsplit(" ", 1)[0] + "…"
+    return [printable(part) for part in (left, f"[{mention.noun}]", right)]
+
+
+def _styled(text: str, row: Row, colour: bool) -> str:
+    style = _STYLES.get(row["reading"], "1;35") if row["dot_type"] else "1"
+    return f"\x1b[{style}m{text}\x1b[0m" if colour else text

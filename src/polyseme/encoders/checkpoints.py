@@ -43,7 +43,8 @@ def required(module: str) -> Any:
     try:
         return require(module, "neural")
     except PolysemeError as error:
-        raise PolysemeError(f"{error}\nWith --fast, `tag` and `shares` work without it.") from error
+        hint = "The default tagger, --fast and `train --encoder bundled` work without it."
+        raise PolysemeError(f"{error}\n{hint}") from error
 
 
 def load_checkpoint(wanted: Checkpoint, dtype: Any) -> tuple[Any, Any, Checkpoint]:
@@ -67,7 +68,7 @@ def load_checkpoint(wanted: Checkpoint, dtype: Any) -> tuple[Any, Any, Checkpoin
         raise PolysemeError(
             f"Cannot load the encoder {name}. Check its name and your connection to "
             "huggingface.co: it is downloaded once. Offline, give the folder of a copy made "
-            "elsewhere with --encoder, or tag with --fast, which needs no download. "
+            "elsewhere with --encoder. The default tagger and --fast need no download. "
             f"The cause: {next(iter(str(error).splitlines()), repr(error))}"
         ) from error
     found = Checkpoint(name, _revision(wanted), _fingerprint(tokenizer, model))

@@ -1,16 +1,21 @@
 """WordNet's nouns as the sense encoder looks them up. They open without Polars, which is slow."""
 
+import gzip
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.lexicon.lemmas import singulars
+from polyseme.storage import BUNDLED
 
+FOLDER = BUNDLED / "encoder"
 FEATURES = ("semcor share", "modern share", "rank", "lacks capital", "has capital", "plural entry")
 _UNSEEN = 0.5  # the count added to every sense
 _PLAIN = str.maketrans("-‐‑_’", "    '")
@@ -51,11 +56,21 @@ class Entries:
         return "\n".join(self.lemmas).lower().translate(_PLAIN).split("\n")
 
     def rows(self, key: str) -> range:
-        return range(bisect_left(self._keys, key), bisect_right(self._keys, key))
+        first = bisect_left(self._keys, key)
+        listed = self._keys[first : first + 1] == [key]
+        return range(first, bisect_right(self._keys, key, first) if listed else first)
+
+    def beginning(self, key: str) -> range:
+        """The rows of longer entries whose first words these are."""
+        return range(bisect_left(self._keys, f"{key} "), bisect_left(self._keys, f"{key}!"))
 
     def keys(self, noun: str) -> list[str]:
         """The entries that an English noun may be a form of."""
         key = entry_key(noun)
+        if not key.isascii():  # WordNet writes no accents
+            key = "".join(
+                c for c in unicodedata.normalize("NFD", key) if not unicodedata.combining(c)
+            )
         before, space, last = key.rpartition(" ")
         forms = (key, before + space + self.irregular.get(last, last), *singulars(key))
         return [form for form in dict.fromkeys(forms) if self.rows(form)]
@@ -73,3 +88,15 @@ class Entries:
                     cues.append((np.log(rank), lacks, has, number == 0 and len(keys) > 1))
         lemmas, table = [self.lemmas[row] for row in rows], np.array(cues, np.float32)
         return Candidates(lemmas, self.synsets[rows], self.counts[rows], table.reshape(-1, 4))
+
+
+def load_entries(folder: Path) -> Entries:
+    irregular = dict(line.split("\t") for line in stored_lines(folder, "irregular"))
+    with np.load(folder / "heads.npz") as arrays:
+        return Entries(
+            stored_lines(folder, "lemmas"), arrays["synsets"], arrays["counts"], irregular
+        )
+
+
+def stored_lines(folder: Path, name: str) -> list[str]:
+    return gzip.decompress((folder / f"{name}.txt.gz").read_bytes()).decode().split("\n")

@@ -1,5 +1,6 @@
 """The bundled network, run by ONNX Runtime: a sentence in, a vector for each word piece out."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from polyseme.encoders.words import Offsets, piece_ranges
 WINDOW = 126  # pieces; with the two marks around them, the most that it was trained on
 _MARGIN = 16  # pieces that a window of a longer sentence reads only as context
 _OPENING, _CLOSING = 0, 2
+# The tokenizer refuses half an emoji, and glues words across some control characters.
+_UNREADABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
 
 Floats = NDArray[np.float32]
@@ -25,9 +28,12 @@ class Encoded(NamedTuple):
 
     def means(self, spans: Sequence[Offsets]) -> Floats:
         """Shape (spans, width): the mean of each span's pieces."""
-        ranges = piece_ranges(self.pieces, spans).tolist()
-        sums = [self.vectors[first:last].sum(axis=0) / (last - first) for first, last in ranges]
-        return np.array(sums, np.float32).reshape(len(spans), self.vectors.shape[1])
+        ranges = piece_ranges(self.pieces, spans)
+        means = self.vectors[ranges[:, 0]]
+        for row, (first, last) in enumerate(ranges.tolist()):
+            if last - first > 1:
+                means[row] = self.vectors[first:last].sum(axis=0) / (last - first)
+        return means
 
 
 class SentenceEncoder:
@@ -47,12 +53,13 @@ class SentenceEncoder:
             folder / "layers.onnx", options, [*gpus, "CPUExecutionProvider"]
         )
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.encode_special_tokens = True  # a "<s>" in the text is ordinary text
         self._pieces = np.load(folder / "pieces.npy", mmap_mode="r").view(np.ndarray)
         self._scales = np.load(folder / "piece_scales.npy")
 
     def encode(self, text: str, needed: Sequence[Offsets] | None = None) -> Encoded:
-        """A long sentence is read in overlapping windows: only those with `needed` spans, if given."""
-        encoding = self._tokenizer.encode(text)
+        """A long sentence is read in overlapping windows: those with `needed` spans, or all."""
+        encoding = self._tokenizer.encode(_UNREADABLE.sub(" ", text))
         ids, offsets = encoding.ids or [_CLOSING], encoding.offsets or [(0, len(text))]
         if len(ids) <= WINDOW:
             return Encoded(offsets, self._run(ids))

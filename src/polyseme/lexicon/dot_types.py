@@ -82,8 +82,9 @@ class DotType:
         return (dict(zip(READINGS, READINGS, strict=True)) | own).get(tidy(name).casefold())
 
 
-def built_in_names() -> list[str]:
-    return sorted(file.stem for file in BUILT_IN.glob("*.toml"))
+@cache
+def built_in_names() -> tuple[str, ...]:
+    return tuple(sorted(file.stem for file in BUILT_IN.glob("*.toml")))
 
 
 def dot_types_named(name: str) -> tuple[DotType, ...]:

@@ -3,9 +3,9 @@
 spaCy imports this module whenever it loads any pipeline, so the taggers are imported later.
 """
 
-from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
@@ -14,16 +14,19 @@ from spacy.util import minibatch
 if TYPE_CHECKING:
     from polyseme.readings.taggers.interface import Tag, Tagger
 
-SPAN_GROUP = "polyseme"
-ATTRIBUTES = ("dot_type", "reading", "reading_name", "reading_probabilities")
-NO_NAMES = ("CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME")
+SPAN_GROUP, ALL_GROUP = "polyseme", "polyseme_all"
+READING_ATTRIBUTES = (
+    *("dot_type", "kind", "reading", "reading_name", "reading_probabilities", "reading_unsure"),
+)
+SENSE_ATTRIBUTES = ("sense", "sense_probability", "supersense", "synset", "gloss")
+ATTRIBUTES = READING_ATTRIBUTES + SENSE_ATTRIBUTES
 
 
 class ReadingComponent:
-    """Sets `dot_type`, `reading`, `reading_name` and `reading_probabilities` under `._`.
+    """Sets `ATTRIBUTES` under `._`, on each mention's span and tokens, and on its entity.
 
-    They are set on each mention's tokens, on an entity that is a mention, and on the spans in
-    `doc.spans["polyseme"]`. A place entity is a mention of `locorg` even if it is on no list.
+    `doc.spans["polyseme"]` has the mentions of a dot type, and `doc.spans["polyseme_all"]` also
+    those that have only a sense. Tokens, sentences and entities stay as they were.
     """
 
     def __init__(self, tagger: "Tagger") -> None:
@@ -37,45 +40,22 @@ class ReadingComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
+        from polyseme.readings.mentions.docs import language_of_doc, sentences_of
+
         for batch in minibatch(docs, batch_size):
-            kept: dict[Doc, list[Span]] = {doc: [] for doc in batch}
-            taken: set[tuple[Doc, int]] = set()
-            for span, tag in self._tags(batch):
-                tokens = {(span.doc, token.i) for token in span}
-                if (tag.dot_type or tag.sense) and tokens.isdisjoint(taken):
-                    taken |= tokens
-                    kept[span.doc].append(span)
-                    _annotate(span, tag)
-            for doc, spans in kept.items():
-                doc.spans[SPAN_GROUP] = sorted(spans)
-            yield from batch
-
-    def _tags(self, docs: list[Doc]) -> Iterator[tuple[Span, "Tag"]]:
-        """First the entities, and then what the tagger finds by itself."""
-        from polyseme.readings.mentions.spelling import sentence_bounds
-        from polyseme.readings.taggers import interface
-
-        places, sentences = [], []
-        for doc in docs:
-            text = doc.text
-            names = deque(_without_article(e) for e in doc.ents if e.label_ not in NO_NAMES)
-            for start, end in sentence_bounds(text):
-                spans = []
-                while names and (name := names[0]).start_char < end:
-                    if start <= names.popleft().start_char and name.end_char <= end:
-                        bounds = name.start_char - start, name.end_char - start
-                        spans.append(interface.Span(*bounds, entity=name[0].ent_type_))
-                for own in [spans, None] if spans else [None]:
-                    places.append((doc, start))
-                    sentences.append(interface.Sentence(text[start:end], own))
-        for (doc, at), tags in zip(places, self.tagger.tag(sentences, docs[0].lang_), strict=True):
-            for tag in tags:
-                yield doc.char_span(at + tag.start, at + tag.end, alignment_mode="expand"), tag
+            for language, group in groupby(batch, language_of_doc):
+                self.tagger.require_language(language, "A document")
+                sentences = [(doc, list(sentences_of(doc))) for doc in group]
+                flat = [sentence for _, own in sentences for _, sentence in own]
+                tags = iter(self.tagger.tag(flat, language))
+                for doc, own in sentences:
+                    _annotate(doc, [(start, tag) for start, _ in own for tag in next(tags)])
+                    yield doc
 
 
 @Language.factory(
     "polyseme",
-    default_config={"dot_type": None, "tagger": None, "fast": False, "encoder": None},
+    default_config=dict.fromkeys(("dot_type", "tagger", "encoder", "inventory")) | {"fast": False},
     assigns=[f"{kind}._.{name}" for kind in ("token", "span") for name in ATTRIBUTES],
 )
 def make_component(
@@ -85,23 +65,38 @@ def make_component(
     tagger: str | None,
     fast: bool,
     encoder: str | None,
+    inventory: str | None,
 ) -> ReadingComponent:
     from polyseme.readings.taggers.choosing import choose_tagger
 
-    return ReadingComponent(choose_tagger(dot_type, tagger, fast=fast, encoder=encoder))
+    chosen = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder)
+    return ReadingComponent(chosen.with_inventory(inventory) if inventory else chosen)
 
 
-def _without_article(entity: Span) -> Span:
-    """spaCy's entities take in the article and the possessive of "the United States's"."""
-    start = entity.start + (len(entity) > 1 and entity[0].lower_ == "the")
-    end = entity.end - (entity.end - start > 1 and entity[-1].lower_ in ("'s", "’s", "'", "’"))
-    return entity.doc[start:end]
+def _annotate(doc: Doc, tags: list[tuple[int, "Tag"]]) -> None:
+    """Each tag comes with the start of its sentence."""
+    from polyseme.readings.mentions.docs import without_article
+
+    entities = {(name.start, name.end): e for e in doc.ents for name in [without_article(e)]}
+    typed, every, done = [], [], 0
+    for at, tag in tags:
+        span = doc.char_span(at + tag.start, at + tag.end, alignment_mode="expand")
+        # Two mentions may lie in one token.
+        if not (values := _values(tag)) or span.start < done:
+            continue
+        done = span.end
+        every.append(span)
+        typed += [span] * bool(tag.dot_type)
+        for target in (span, entities.get((span.start, span.end), span), *span):
+            underscore = target._
+            for attribute, value in values.items():
+                underscore.set(attribute, value)
+    doc.spans[SPAN_GROUP], doc.spans[ALL_GROUP] = typed, every
 
 
-def _annotate(span: Span, tag: "Tag") -> None:
-    values = (tag.dot_type and tag.dot_type.name, tag.reading, tag.reading_name, tag.probabilities)
-    nearby = span.doc[max(span.start - 1, 0) : span.end + 1].ents if span[0].ent_type else []
-    entities = [e for e in nearby if _without_article(e).text == span.text and e.start < span.end]
-    for target in (span, *span, *(entity for entity in entities if entity.end > span.start)):
-        for attribute, value in zip(ATTRIBUTES, values, strict=True):
-            target._.set(attribute, value)
+def _values(tag: "Tag") -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    if own := tag.dot_type:
+        reading = own.name, own.kind, tag.reading, tag.reading_name, tag.probabilities, tag.unsure
+        values |= zip(READING_ATTRIBUTES, reading, strict=True)
+    return values | dict(zip(SENSE_ATTRIBUTES, tag.sense or (), strict=False))

@@ -11,6 +11,7 @@ from polyseme.corpus.languages import detect_language
 from polyseme.corpus.paragraphs import Paragraph, paragraphs
 from polyseme.errors import PolysemeError
 from polyseme.readings.mentions import Mention, has_offsets, is_marked, mention_in, text_of
+from polyseme.readings.mentions.docs import Parsed, is_doc, language_of_doc, sentences_of
 from polyseme.readings.mentions.spelling import sentence_bounds
 from polyseme.readings.taggers.interface import Sentence, Span
 from polyseme.tables import Row, Table, tidy
@@ -32,6 +33,14 @@ class Pending(NamedTuple):
 
 def running_text(lines: Iterable[str], keys: Row, *, join: bool = True) -> Iterator[Pending]:
     return _sentences(paragraphs(lines, join=join), keys, numbered=True)
+
+
+def parsed_text(text: Parsed, keys: Row, numbered: bool = False) -> Iterator[Pending]:
+    language, line, done = language_of_doc(text.doc), 1, 0
+    for start, sentence in sentences_of(text.doc):
+        line, done = line + text.count("\n", done, start), start
+        place = partial(_place, Paragraph(sentence.text, start, line), 0, numbered)
+        yield Pending(sentence, keys, place, language)
 
 
 def collection(
@@ -79,19 +88,23 @@ def _python_row(item: Any) -> Row:
         return dict(item)
     if isinstance(item, tuple | list):
         return dict(zip((*Mention._fields, "lemma"), item, strict=False))
-    return {"text": item.text if hasattr(item, "ents") else item}
+    return {"text": Parsed(item) if is_doc(item) else item}
 
 
 def _marked(row: Row) -> Pending:
     text, start, end = mention_in(row)
     lemma = tidy(row["lemma"]) if isinstance(row.get("lemma"), str) else None
-    return Pending(Sentence(text, [Span(start, end, lemma or None)]), row)
+    own = row | {"text": str(row["text"])} if isinstance(row.get("text"), Parsed) else row
+    return Pending(Sentence(str(text), [Span(start, end, lemma or None)]), own)
 
 
 def _document(row: Row, join: bool) -> Iterator[Pending]:
     if "text" in row and _is_missing(row["text"]):
         return
     text = text_of(row)
+    if isinstance(text, Parsed):
+        yield from parsed_text(text, row | {"text": str(text)})
+        return
     language = detect_language(text) if len(text) >= _OWN_LANGUAGE else None
     for pending in _sentences(paragraphs(io.StringIO(text, newline=""), join=join), row):
         yield pending._replace(language=language)
@@ -104,13 +117,14 @@ def _is_missing(value: Any) -> bool:
 
 
 def _sentences(found: Iterable[Paragraph], keys: Row, numbered: bool = False) -> Iterator[Pending]:
-    def place(paragraph: Paragraph, first: int, mention: Mention) -> Row:
-        line = {"line": paragraph.place(first + mention.start)[0]} if numbered else {}
-        at = paragraph.start + first
-        bounds = {"start": at + mention.start, "end": at + mention.end}
-        return line | bounds | {"sentence": mention.bracketed()}
-
     for paragraph in found:
         for start, end in sentence_bounds(paragraph.text):
             sentence = Sentence(paragraph.text[start:end])
-            yield Pending(sentence, keys, partial(place, paragraph, start))
+            yield Pending(sentence, keys, partial(_place, paragraph, start, numbered))
+
+
+def _place(paragraph: Paragraph, first: int, numbered: bool, mention: Mention) -> Row:
+    line = {"line": paragraph.place(first + mention.start)[0]} if numbered else {}
+    at = paragraph.start + first
+    bounds = {"start": at + mention.start, "end": at + mention.end}
+    return line | bounds | {"sentence": mention.bracketed()}

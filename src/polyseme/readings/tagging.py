@@ -14,8 +14,9 @@ from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.executor import progress
 from polyseme.readings.languages import language_of
 from polyseme.readings.mentions import Mention
+from polyseme.readings.mentions.docs import Parsed, is_doc
 from polyseme.readings.mentions.rows import Layout, layout_of, read_rows
-from polyseme.readings.passages import Pending, collection, python_rows, running_text
+from polyseme.readings.passages import Pending, collection, parsed_text, python_rows, running_text
 from polyseme.readings.taggers.choosing import choose_tagger
 from polyseme.readings.taggers.interface import Tag, Tagger
 from polyseme.tables import Row, Table, read_lines
@@ -24,6 +25,7 @@ from polyseme.tables.files import shown_name
 READING_COLUMNS = {
     **dict.fromkeys(("noun", "lemma", "dot_type", "kind", "reading", "reading_name"), str),
     "probabilities": dict,
+    "unsure": bool,
 }
 SENSE_COLUMNS = {
     "sense": str,
@@ -31,6 +33,7 @@ SENSE_COLUMNS = {
     **dict.fromkeys(("supersense", "synset", "gloss"), str),
 }
 SENTENCES_AT_ONCE = 2048
+SLOW_SENTENCES_AT_ONCE = 512  # a few seconds of a network's work
 CHARACTERS_AT_ONCE = 2_000_000
 _PLACE_COLUMNS = {"start": int, "end": int, "sentence": str}
 _LONG_TEXT, _MANY_ROWS = 100_000, 500  # from here on, progress is shown
@@ -65,14 +68,15 @@ def tag(
 ) -> Table:
     """A row for each mention, with its `lemma`, `dot_type`, `reading` and `probabilities`.
 
-    A string is running text. Its mentions are found for you, and their rows also have `line`,
-    `start` and `end` (offsets in the string) and `sentence`. A `Path` is read as the command
+    A string or a spaCy Doc is running text. Its mentions are found, and their rows also have
+    `line`, `start` and `end` (offsets in the text) and `sentence`. A `Path` is read as the command
     reads it. A list, column or data frame holds marked mentions: (text, start, end), mappings
     with those keys, or sentences with the noun in [brackets]. Without marks, or with `documents`,
     each item is a text whose mentions are found. Rows keep their order and their own keys.
 
-    `fast` uses the small bundled model. `language` is detected unless it is given. `all` keeps
-    the nouns and names that have no dot type.
+    The default tagger adds `sense`, `supersense`, `synset` and `gloss`; pass a `SenseTagger` as
+    `tagger` to set its cores or wordnet. `fast` uses the small linear model. `language` is
+    detected unless it is given. `all` keeps the nouns and names that have no dot type.
 
     >>> tag("We flew to England and ate roast lamb.", fast=True).column("reading_name")
     ['location', 'meat']
@@ -84,11 +88,13 @@ def tag(
         rows = [row for chunk in tag_files([text], chosen, options) for row, _ in chunk]
     else:
         # spaCy's Doc and Span are sequences too, but of tokens.
-        text = getattr(text, "text", text) if hasattr(text, "char_span") else text
+        text = Parsed(text) if is_doc(text) else text
         size = len(text) if isinstance(text, Sized) else 0
         long = size > (_LONG_TEXT if isinstance(text, str) else _MANY_ROWS)
         with progress("Tagging" if long else None, size) as advance:
-            if isinstance(text, str | io.TextIOBase):
+            if isinstance(text, Parsed):
+                pending = parsed_text(text, {}, numbered=True)
+            elif isinstance(text, str | io.TextIOBase):
                 lines = io.StringIO(text, newline="") if isinstance(text, str) else text
                 pending = running_text(_counted(lines, lambda line: advance(len(line))), {})
             else:
@@ -155,7 +161,8 @@ def _tagged(
     if options.all and not tagger.gives_senses:
         raise PolysemeError("--all needs the default tagger: this one finds only its own members.")
     sizes, sample, usual = iter(first_sizes), "", ""
-    while chunk := _take(pending, next(sizes, SENTENCES_AT_ONCE)):
+    size = SENTENCES_AT_ONCE if tagger.fast else SLOW_SENTENCES_AT_ONCE
+    while chunk := _take(pending, next(sizes, size)):
         if len(sample) < SAMPLE_CHARACTERS:
             usual = language_of([sample, *_texts(chunk)], options.language)
             if not tagger.knows(usual) and not options.language:
@@ -208,6 +215,7 @@ def _result(mention: Mention, found: Tag, tagger: Tagger) -> Row:
     chances = {name: round(p, 5) for name, p in found.probabilities.items()}
     values: list[Any] = [mention.noun, found.lemma, dot_type and dot_type.name]
     values += [dot_type and dot_type.kind, found.reading, found.reading_name, chances]
+    values += [found.unsure]
     if sense:
         values += [sense.meta_sense, round(sense.probability, 5), *sense[2:5]]
     columns = result_columns(tagger)

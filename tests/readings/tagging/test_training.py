@@ -1,5 +1,8 @@
 import json
 import random
+import subprocess
+import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -30,8 +33,9 @@ def timber(tmp_path):
     return tmp_path / "timber.csv"
 
 
-def test_a_few_examples_carry_over_to_other_nouns(timber, tmp_path):
-    tagger = train(timber, literal="tree", metonymic="wood")
+@pytest.mark.parametrize("encoder", ["FacebookAI/roberta-base", "bundled"])
+def test_a_few_examples_carry_over_to_other_nouns(timber, tmp_path, encoder):
+    tagger = train(timber, literal="tree", metonymic="wood", encoder=encoder)
     assert tagger.dot_type.members == ("oak", "maple", "pine")
     tagger.save(tmp_path / "tagger")
     marked = ["A tall [birch] shaded the path.", "The cabinet is built of [walnut]."]
@@ -42,7 +46,8 @@ def test_a_few_examples_carry_over_to_other_nouns(timber, tmp_path):
     assert "stood in the field" not in (tmp_path / "tagger" / "manifest.json").read_text()
 
 
-def test_a_labelled_set_is_cross_validated(tiny_encoder, tmp_path):
+@pytest.mark.parametrize("bundled", [False, True])
+def test_a_labelled_set_is_cross_validated(tiny_encoder, tmp_path, bundled):
     draw = random.Random(0)
 
     def row(label):
@@ -52,7 +57,7 @@ def test_a_labelled_set_is_cross_validated(tiny_encoder, tmp_path):
 
     rows = [row(number % 2) for number in range(260)]
     (tmp_path / "set.jsonl").write_text("\n".join(map(json.dumps, rows[:220])))
-    tagger = train(tmp_path / "set.jsonl", encoder=tiny_encoder)
+    tagger = train(tmp_path / "set.jsonl", encoder="bundled" if bundled else tiny_encoder)
     assert tagger.summary()[0]["cross_validated_accuracy"] > 0.95
     verdicts = tagger.probabilities([Mention.from_brackets(row["text"]) for row in rows[220:]])
     assert verdicts.argmax(axis=1).tolist() == [row["label"] for row in rows[220:]]
@@ -108,9 +113,50 @@ def test_the_command_refuses_to_replace_a_folder_before_it_trains(cli, timber, t
     assert "already exists" in cli("train", timber, "-o", tmp_path, status=1).stderr
 
 
-def test_another_encoder_than_the_taggers_is_refused(tiny_encoder):
+def test_another_encoder_than_the_taggers_is_refused(timber, tiny_encoder):
+    names = {"literal": "tree", "metonymic": "wood"}
+    tagger = train(timber, encoder="FacebookAI/roberta-base", **names)
     with pytest.raises(PolysemeError, match="was not trained on"):
-        tag("roast lamb", encoder=tiny_encoder)
+        tag("an old oak", tagger=tagger, encoder=tiny_encoder)
+    with pytest.raises(PolysemeError, match="--encoder does not apply"):
+        tag("an old oak", tagger=train(timber, encoder="bundled", **names), encoder=tiny_encoder)
+
+
+def test_without_pytorch_training_takes_the_bundled_encoder(timber):
+    code = (
+        "import sys, polyseme; from polyseme.readings.taggers import training;"
+        "training.find_spec = lambda name: None;"
+        "tagger = training.train(sys.argv[1], literal='tree', metonymic='wood');"
+        "assert polyseme.tag('An oak fell.', tagger=tagger) and 'torch' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code, timber], check=True)
+
+
+def test_a_tagger_from_another_releases_encoder_is_fitted_again(timber, tmp_path, caplog):
+    tagger = train(timber, literal="tree", metonymic="wood", encoder="bundled")
+    older = tagger.encoding._replace(fingerprint="older")
+    replace(tagger, encoding=older, weights=-tagger.weights).save(tmp_path / "tagger")
+    opened = load_tagger(tmp_path / "tagger")
+    assert "fitted again to the 8 mentions" in caplog.text
+    np.testing.assert_allclose(opened.weights, tagger.weights, atol=1e-5)
+    caplog.clear()
+    opened.save(tmp_path / "tagger", overwrite=True)
+    assert load_tagger(tmp_path / "tagger").dot_type == tagger.dot_type
+    assert not caplog.text
+
+
+def test_the_bundled_encoder_is_not_trained_on_a_language_that_it_lacks(timber):
+    with pytest.raises(PolysemeError, match=r"language 'fi'.*multilingual --encoder"):
+        train(timber, literal="tree", metonymic="wood", encoder="bundled", language="fi")
+
+
+def test_the_default_tagger_teaches_a_fast_one(cli, kitchen, tmp_path):
+    cli("distill", "animeat", "--index", kitchen.path, "-o", tmp_path / "fast", "--mentions", 200)
+    text = "Serve the roasted chicken with sauce. The wild chicken ran across the farm."
+    assert tag(text, tagger=tmp_path / "fast").column("reading_name") == ["meat", "animal"]
+    assert load_tagger(tmp_path / "fast").languages == ("en",)
+    with pytest.raises(PolysemeError, match="give a dot type's name"):
+        distill(bundled_tagger(), kitchen)
 
 
 def test_a_distilled_tagger_imitates_its_teacher_and_survives_saving(kitchen, tmp_path):

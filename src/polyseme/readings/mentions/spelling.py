@@ -10,7 +10,8 @@ from polyseme.lexicon.lemmas import plurals
 
 _WORD = re.compile(r"(?:[^\W_]+|[\u0300-\u036f])++")
 _SENTENCE_END = re.compile(
-    r"""(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|Mt|No|vs))(?<!\bMrs)[.!?]["'”’)\]]*\s+(?=["'“‘(\[]?[A-ZÀ-Þ])"""
+    r"""(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|Mt|No|vs))(?<!\bMrs)[.!?]["'”’“«»)\]]{0,4}\s++"""
+    r"""(?=["'“‘„«»¿¡(\[]{0,2}[A-ZÀ-Þ])"""
 )
 
 

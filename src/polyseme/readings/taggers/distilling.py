@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -13,14 +14,15 @@ from sklearn.preprocessing import normalize
 
 from polyseme.corpus.index import Index, as_index
 from polyseme.encoders.huggingface import load_encoder
+from polyseme.encoders.senses import softmax
 from polyseme.errors import PolysemeError, StrPath
+from polyseme.lexicon.dot_types import built_in_names
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.spelling import MentionFinder
 from polyseme.readings.taggers.choosing import as_tagger
 from polyseme.readings.taggers.fast import FastTagger
 from polyseme.readings.taggers.interface import Tagger, tag_mentions
-from polyseme.readings.taggers.loading import bundled_words
-from polyseme.readings.taggers.members import softmax
+from polyseme.readings.taggers.loading import bundled_tagger, bundled_words
 from polyseme.readings.taggers.surface import VECTOR_SCALE, WordVectors, look_up, numbered, surface
 
 log = logging.getLogger(__name__)
@@ -44,11 +46,18 @@ def distill(
 ) -> FastTagger:
     """A fast tagger that imitates `teacher` on a sample of the index, and on any `examples`.
 
+    The teacher may be a built-in dot type's name, which stands for the default tagger.
     The word vectors come from the teacher's encoder. If it has none, they are the bundled ones.
     """
+    if str(teacher) in built_in_names() and not Path(str(teacher)).is_dir():
+        teacher = bundled_tagger(str(teacher))
     teacher, index = as_tagger(teacher), as_index(index)
+    teacher.require_language(index.language, index.path)
     if len(teacher.dot_types) != 1:
-        raise PolysemeError("A fast tagger learns one dot type, so its teacher must have only one.")
+        raise PolysemeError(
+            "A fast tagger learns one dot type, so its teacher must have only one. "
+            "For the default tagger, give a dot type's name, such as animeat."
+        )
     (dot_type,) = teacher.dot_types
     sample = sample_by_spelling(index, MentionFinder(dot_type.members), mentions, seed)
     if len(sample) < MIN_MENTIONS:
@@ -59,13 +68,12 @@ def distill(
     log.info("Tagging %d mentions of %s to learn from.", len(sample), dot_type.name)
     lessons = [*sample, *list(examples) * EXAMPLE_WEIGHT]
     words = words or (word_vectors(index, teacher.encoder) if teacher.encoder else bundled_words())
-    tags = tag_mentions(teacher, lessons)
+    tags = tag_mentions(teacher, lessons, index.language)
     targets = np.array([[tag.probabilities[name] for name in teacher.readings] for tag in tags])
-    names, weights = _fit(lessons, targets, words)
+    names, weights = fit(lessons, targets, words)
     training = {"mentions": len(sample), "sources": index.sources, "seed": seed}
-    return FastTagger(
-        dot_type, names, words, weights, training, teacher.readings, teacher.languages
-    )
+    languages = (index.language,) if teacher.languages else ()
+    return FastTagger(dot_type, names, words, weights, training, teacher.readings, languages)
 
 
 def sample_by_spelling(index: Index, finder: MentionFinder, size: int, seed: int) -> list[Mention]:
@@ -114,7 +122,7 @@ def word_vectors(index: Index, encoder: str) -> WordVectors:
     )
 
 
-def _fit(
+def fit(
     mentions: Sequence[Mention], targets: NDArray[np.floating], words: WordVectors
 ) -> tuple[tuple[str, ...], NDArray[np.float16]]:
     """Logistic regression on whole probability vectors, which teach more than labels do."""

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from polyseme.encoders.senses import softmax
 from polyseme.errors import StrPath
 from polyseme.lexicon.dot_types import READINGS, DotType
 from polyseme.readings.mentions import Mention
-from polyseme.readings.taggers.members import MemberTagger, describe, described, softmax
+from polyseme.readings.taggers.members import MemberTagger, describe, described
 from polyseme.readings.taggers.surface import (
     WordVectors,
     below_zeros,

@@ -12,6 +12,9 @@ from polyseme.readings.mentions import Mention
 if TYPE_CHECKING:
     from polyseme.lexicon.inventory import Inventory
 
+SURE = 0.6
+PLACE_ENTITIES = ("GPE", "LOC")
+
 
 class Span(NamedTuple):
     """Characters of a sentence, with the lemma and spaCy's entity label where they are known."""
@@ -43,6 +46,11 @@ class Tag(NamedTuple):
     @property
     def reading(self) -> str:
         return max(self.probabilities, key=self.probabilities.__getitem__)
+
+    @property
+    def unsure(self) -> bool:
+        """Whether even the likeliest reading is in doubt."""
+        return max(self.probabilities.values()) < SURE
 
     @property
     def reading_name(self) -> str:
@@ -100,6 +108,13 @@ class Tagger(ABC):
     def with_encoder(self, encoder: str) -> Self:
         """The same tagger, reading its Hugging Face encoder from another place."""
         raise PolysemeError("--encoder applies only to taggers that use a Hugging Face encoder.")
+
+
+def keeping(names: Sequence[Span], found: Iterable[Span]) -> list[Span]:
+    """The names, and what was found outside them, in order."""
+    taken = {at for name in names for at in range(name.start, name.end)}
+    free = (span for span in found if not taken or taken.isdisjoint(range(span.start, span.end)))
+    return sorted([*names, *free], key=lambda span: span.start)
 
 
 def tag_mentions(

@@ -1,9 +1,11 @@
 """Opening a saved tagger of any kind, the bundled ones included."""
 
+import logging
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from polyseme.encoders.senses import bundled_encoder
 from polyseme.errors import InputError, PolysemeError, StrPath, as_path
 from polyseme.lexicon.dot_types import built_in_names, dot_types_named, load_dot_type
 from polyseme.readings.taggers.fast import WORDS_FILE, FastTagger
@@ -11,8 +13,11 @@ from polyseme.readings.taggers.interface import Tagger
 from polyseme.readings.taggers.members import MemberTagger, MemberTaggers
 from polyseme.readings.taggers.neural import NeuralTagger
 from polyseme.readings.taggers.sense import SenseTagger
+from polyseme.readings.taggers.spans import BUNDLED_ENCODER, SpanEncoding
 from polyseme.readings.taggers.surface import WordVectors
 from polyseme.storage import BUNDLED, MANIFEST, read_manifest
+
+log = logging.getLogger(__name__)
 
 BUNDLED_WORDS = BUNDLED / "taggers" / "fast" / WORDS_FILE
 
@@ -25,16 +30,31 @@ def load_tagger(folder: StrPath) -> MemberTagger:
         from polyseme.readings.induction.induced import InducedTagger
 
         return InducedTagger.load(folder, manifest)
-    if method not in ("neural", "fast"):
+    if method not in ("neural", BUNDLED_ENCODER, "fast"):
         raise InputError(folder, f"unknown tagging method {method!r}; try a newer polyseme")
     try:
-        if method == "neural":
-            return NeuralTagger.load(folder, manifest)
+        if method != "fast":
+            return _up_to_date(NeuralTagger.load(folder, manifest), folder)
         own = WORDS_FILE in manifest["files"]
         words = WordVectors.load(folder / WORDS_FILE) if own else bundled_words()
         return FastTagger.load(folder, manifest, words)
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(folder / MANIFEST, f"damaged manifest ({error!r})") from error
+
+
+def _up_to_date(tagger: NeuralTagger, folder: Path) -> NeuralTagger:
+    own = tagger.encoding
+    if not isinstance(own, SpanEncoding) or own.fingerprint == bundled_encoder().fingerprint:
+        return tagger
+    from polyseme.readings.taggers.training import refitted
+
+    log.warning(
+        "%s was trained on another release's bundled encoder, so it is fitted again to the %d "
+        "mentions that it keeps. Its probabilities may differ. To spare this wait, train it "
+        "again, or in Python save what load_tagger() gives.",
+        *(folder, len(own.lessons)),
+    )
+    return refitted(tagger, own.lessons)
 
 
 def bundled_folder(name: str) -> Path:

@@ -10,15 +10,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from polyseme.encoders.senses import softmax as softmax
 from polyseme.lexicon.dot_types import OTHER, READINGS, DotType
 from polyseme.readings.mentions import Mention
-from polyseme.readings.mentions.compounds import Compounds
+from polyseme.readings.mentions.compounds import begins_compound
 from polyseme.readings.mentions.spelling import MentionFinder
-from polyseme.readings.taggers.interface import Sentence, Span, Tag, Tagger
+from polyseme.readings.taggers.interface import PLACE_ENTITIES, Sentence, Span, Tag, Tagger, keeping
 from polyseme.tables import tidy
 
 PLACES = "locorg"
-PLACE_ENTITIES = ("GPE", "LOC")
 MENTIONS_AT_ONCE = 4096
 CONTEXT_CHARACTERS = 600
 
@@ -60,7 +60,7 @@ class MemberTaggers(Tagger):
         self.finder = MentionFinder(self._owners)
 
     def tag(self, sentences: Sequence[Sentence], language: str | None = None) -> list[list[Tag]]:
-        spans = [self._found(text, language) if own is None else own for text, own, _ in sentences]
+        spans = [self._found(s, language) if s.spans is None else s.spans for s in sentences]
         marked = ((s.text, span) for s, own in zip(sentences, spans, strict=True) for span in own)
         tags: list[Tag] = []
         while batch := list(islice(marked, MENTIONS_AT_ONCE)):
@@ -85,15 +85,12 @@ class MemberTaggers(Tagger):
     def with_encoder(self, encoder: str) -> Self:
         return type(self)([tagger.with_encoder(encoder) for tagger in self.taggers])
 
-    @cached_property
-    def _compounds(self) -> Compounds:
-        return Compounds(self._owners)
-
-    def _found(self, text: str, language: str | None) -> list[Span]:
-        """The members in a text. In English, a snack bar is no snack."""
-        english = (language or "en") == "en"
-        spans = self.finder.spans(text)
-        return [Span(*s) for s in spans if not (english and self._compounds.begins_at(text, *s))]
+    def _found(self, sentence: Sentence, language: str | None) -> list[Span]:
+        """The members in a text, and its known places. In English, a snack bar is no snack."""
+        text, english = sentence.text, (language or "en") == "en"
+        spans = (s for s in self.finder.spans(text) if not (english and begins_compound(text, *s)))
+        places = [name for name in sentence.names if self._places and name.entity in PLACE_ENTITIES]
+        return keeping(places, (Span(*span) for span in spans))
 
     def _judged(self, marked: list[tuple[str, Span]]) -> list[Tag]:
         rows_of, tags = defaultdict(list), []
@@ -106,23 +103,32 @@ class MemberTaggers(Tagger):
                 rows_of[tagger].append(row)
             lemma = lemma or next(iter(self.finder.members(noun)), None) or tidy(noun)
             tags.append(Tag(start, end, lemma, None, {r: float(r == OTHER) for r in READINGS}))
+        rivals = defaultdict(list)
         for tagger, rows in rows_of.items():
-            table = tagger.probabilities([_in_context(*marked[row]) for row in rows])
+            table = tagger.probabilities([in_context(*marked[row]) for row in rows])
             for row, values in zip(rows, table.tolist(), strict=True):
-                best, chances = tags[row], dict(zip(tagger.readings, values, strict=True))
-                if not best.dot_type or chances[OTHER] < best.probabilities[OTHER]:
-                    tags[row] = Tag(*best[:3], tagger.dot_type, chances)
+                chances = dict(zip(tagger.readings, values, strict=True))
+                rivals[row].append(Tag(*tags[row][:3], tagger.dot_type, chances))
+        for row, own in rivals.items():
+            tags[row] = own[0] if len(own) == 1 else _fittest(own)
         return tags
 
 
-def _in_context(text: str, span: Span) -> Mention:
+def _fittest(rivals: list[Tag]) -> Tag:
+    """The least likely `other`. A type gives way to one whose reading it merely includes."""
+    labels = {f"{tag.dot_type.name}.{tag.reading}" for tag in rivals if tag.dot_type}
+
+    def misfit(tag: Tag) -> tuple[bool, bool, float, str]:
+        assert tag.dot_type
+        borrowed = tag.reading in map(tag.dot_type.includes.get, labels)
+        return tag.reading == OTHER, borrowed, tag.probabilities[OTHER], tag.dot_type.name
+
+    return min(rivals, key=misfit)
+
+
+def in_context(text: str, span: Span) -> Mention:
     left = max(0, span.start - CONTEXT_CHARACTERS)
     return Mention(text[left : span.end + CONTEXT_CHARACTERS], span.start - left, span.end - left)
-
-
-def softmax(scores: NDArray[np.floating]) -> NDArray[np.float64]:
-    odds = np.exp(scores.astype(np.float64) - scores.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
 
 
 def describe(tagger: MemberTagger) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The accurate tagger: a linear layer on a frozen encoder's vectors for the mention."""
+"""A trained tagger: a linear layer on a frozen encoder's vectors for the mention."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -11,16 +11,18 @@ from numpy.typing import NDArray
 
 from polyseme.encoders.checkpoints import DEFAULT_ENCODER, Checkpoint
 from polyseme.encoders.huggingface import View, load_encoder
+from polyseme.encoders.senses import softmax
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.lexicon.dot_types import DotType
 from polyseme.readings.mentions import Mention
-from polyseme.readings.taggers.members import MemberTagger, describe, described, softmax
+from polyseme.readings.taggers.members import MemberTagger, describe, described
+from polyseme.readings.taggers.spans import BUNDLED_ENCODER, SpanEncoding
 from polyseme.storage import saving
 from polyseme.tables import Table
 
 
 class Encoding(NamedTuple):
-    """How mentions become vectors."""
+    """How mentions become a Hugging Face encoder's vectors."""
 
     encoder: Checkpoint
     views: tuple[View, ...]
@@ -28,6 +30,25 @@ class Encoding(NamedTuple):
     def vectors(self, mentions: Sequence[Mention]) -> NDArray[np.float32]:
         encoder = load_encoder(self.encoder)
         return np.hstack([encoder.vectors(mentions, view) for view in self.views])
+
+    @property
+    def name(self) -> str:
+        return self.encoder.name
+
+    def at(self, place: str) -> Self:
+        return self._replace(encoder=self.encoder.at(place))
+
+    def fields(self) -> dict[str, Any]:
+        views = [asdict(view) for view in self.views]
+        return {"method": "neural", **self.encoder.fields(), "views": views}
+
+    def files(self) -> dict[str, str]:
+        return {}
+
+    @classmethod
+    def stated(cls, folder: Path, manifest: Mapping[str, Any]) -> "Encoding":
+        views = (View(v["template"], tuple(v["layers"]), v["window"]) for v in manifest["views"])
+        return cls(Checkpoint.stated(manifest), tuple(views))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,7 +60,7 @@ class NeuralTagger(MemberTagger):
     """
 
     dot_type: DotType
-    encoding: Encoding
+    encoding: Encoding | SpanEncoding
     weights: NDArray[np.float32]
     training: Mapping[str, Any]
     columns: tuple[str, ...]
@@ -61,13 +82,11 @@ class NeuralTagger(MemberTagger):
         return softmax(scores) @ (np.array(self.columns)[:, None] == np.array(self.readings))
 
     @property
-    def encoder(self) -> str:
-        return self.encoding.encoder.name
+    def encoder(self) -> str | None:
+        return self.encoding.name
 
     def with_encoder(self, encoder: str) -> Self:
-        return replace(
-            self, encoding=self.encoding._replace(encoder=self.encoding.encoder.at(encoder))
-        )
+        return replace(self, encoding=self.encoding.at(encoder))
 
     def summary(self) -> Table:
         """One row: what it was trained on, and its held-out accuracy if that was measured."""
@@ -81,27 +100,27 @@ class NeuralTagger(MemberTagger):
 
     def save(self, folder: StrPath, *, overwrite: bool = False) -> None:
         manifest = {
-            "method": "neural",
+            **self.encoding.fields(),
             **describe(self),
             "columns": self.columns,
-            **self.encoding.encoder.fields(),
-            "views": [asdict(view) for view in self.encoding.views],
             "training": self.training,
         }
         with saving(folder, "tagger", manifest, overwrite=overwrite) as draft:
             np.save(draft / "weights.npy", self.weights)
+            for name, text in self.encoding.files().items():
+                (draft / name).write_text(text, "utf-8")
 
     @classmethod
     def load(cls, folder: Path, manifest: Mapping[str, Any]) -> "NeuralTagger":
-        views = (View(v["template"], tuple(v["layers"]), v["window"]) for v in manifest["views"])
+        kind = SpanEncoding if manifest["method"] == BUNDLED_ENCODER else Encoding
         return cls(
             described(manifest["dot_type"]),
-            Encoding(Checkpoint.stated(manifest), tuple(views)),
+            kind.stated(folder, manifest),
             np.load(folder / "weights.npy"),
             manifest["training"],
             tuple(manifest["columns"]),
-            tuple(manifest.get("languages", ["en"] * (manifest["encoder"] == DEFAULT_ENCODER))),
+            tuple(manifest.get("languages", ["en"] * (manifest.get("encoder") == DEFAULT_ENCODER))),
         )
 
     def __repr__(self) -> str:
-        return f"<NeuralTagger for {self.dot_type.name} on {self.encoder}>"
+        return f"<NeuralTagger for {self.dot_type.name} on {self.encoder or BUNDLED_ENCODER}>"

@@ -1,37 +1,54 @@
 """The default tagger: the sense encoder, for any noun or name."""
 
 import logging
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from itertools import chain
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
-from polyseme.encoders.entries import entry_key
+from polyseme.encoders.entries import Candidates, entry_key
+from polyseme.encoders.lemmatising import english_lemma, foreign_lemma
+from polyseme.encoders.linked import LinkedWordnet
 from polyseme.encoders.senses import Heads, SenseEncoder, bundled_encoder
+from polyseme.encoders.sentences import Encoded
 from polyseme.encoders.words import NEITHER
+from polyseme.errors import StrPath
 from polyseme.executor import Executor
-from polyseme.lexicon.dot_types import OTHER, READINGS, DotType, built_in_names, load_dot_type
-from polyseme.lexicon.lemmas import singulars
-from polyseme.readings.taggers.interface import Sentence, Span, Tag, Tagger
+from polyseme.lexicon.dot_types import READINGS, DotType, built_in_names, load_dot_type
+from polyseme.lexicon.meta_senses import Sense
+from polyseme.readings.taggers.interface import PLACE_ENTITIES, Sentence, Span, Tag, Tagger, keeping
+from polyseme.readings.taggers.labels import Labels
+from polyseme.readings.taggers.members import in_context
 from polyseme.tables import tidy
+
+if TYPE_CHECKING:
+    from polyseme.lexicon.inventory import Inventory
 
 log = logging.getLogger(__name__)
 
-# Whoever marks a noun and names its dot type makes that type so many times likelier.
-NAMED_TYPE_ODDS = 20
 _RUN = 8  # sentences that a thread takes at a time
+_LONGEST = 4000  # characters; a longer sentence is read in parts, so that memory stays flat
+_PART = re.compile(rf"(?s).{{1,{_LONGEST}}}(?:\s|\Z)|.{{{_LONGEST}}}")
+_NOUNS_REMEMBERED = 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class SenseTagger(Tagger):
-    """With `only` some dot types, a mention of any other is `other`."""
+    """The default tagger, with its settings.
+
+    With `only` some dot types, a mention of any other is `other`. `jobs` is the number of cores,
+    all by default. `inventory` is a wordnet of the text's language, to take the synsets from.
+
+    >>> [tags] = SenseTagger(jobs=1).tag([Sentence("The cows slept.")])
+    >>> [(tag.lemma, tag.sense.supersense) for tag in tags]
+    [('cow', 'animal')]
+    """
 
     only: tuple[DotType, ...] = ()
     jobs: int | None = None
+    inventory: "Inventory | StrPath | None" = None
 
     readings = READINGS
     languages = ("en", "de", "es", "fr")
@@ -46,88 +63,124 @@ class SenseTagger(Tagger):
         return self.only or tuple(map(load_dot_type, built_in_names()))
 
     def tag(self, sentences: Sequence[Sentence], language: str | None = None) -> list[list[Tag]]:
+        self.require_language(language, "The text")
+
         def run(first: int) -> list[list[Tag]]:
             return [self._tags(own, language or "en") for own in sentences[first : first + _RUN]]
 
         # The first run opens the network, before any thread asks for it.
         tags, rest = run(0), range(_RUN, len(sentences), _RUN)
-        return [*tags, *chain.from_iterable(Executor(self.jobs).map(run, rest))] if rest else tags
+        spread = map if self.jobs == 1 or len(rest) < 2 else Executor(self.jobs).map
+        return [*tags, *chain.from_iterable(spread(run, rest))]
 
     def with_jobs(self, jobs: int | None) -> Self:
         return replace(self, jobs=jobs)
+
+    def with_inventory(self, inventory: "Inventory | StrPath") -> Self:
+        return replace(self, inventory=inventory)
 
     def with_encoder(self, encoder: str) -> Self:
         log.info("The default tagger has its own encoder, so %s is not needed.", encoder)
         return self
 
+    def __reduce__(self) -> tuple[type, tuple]:
+        """Another process gets the settings, and opens the network itself."""
+        return type(self), (self.only, self.jobs, self.inventory)
+
     def _tags(self, sentence: Sentence, language: str) -> list[Tag]:
+        if len(sentence.text) <= _LONGEST:
+            return self._read(sentence, language)
+        return [
+            tag._replace(start=at + tag.start, end=at + tag.end)
+            for at, part in _parts(sentence)
+            for tag in self._read(part, language)
+        ]
+
+    def _read(self, sentence: Sentence, language: str) -> list[Tag]:
         text, spans, _ = sentence
         if spans is not None and not spans:
             return []
         encoded = self.network.sentences.encode(text, spans and [span[:2] for span in spans])
+        return self.tags_of(sentence, encoded, language)
+
+    def tags_of(self, sentence: Sentence, encoded: Encoded, language: str = "en") -> list[Tag]:
+        """The tags of a sentence that the network has read already."""
+        text, spans, names = sentence
         if spans is None:
-            spans = [Span(*found) for found in self.network.find(text, encoded, language == "en")]
+            found = self.network.find(text, encoded, partial(self._is_compound, language))
+            spans = keeping(names, (Span(*bounds) for bounds in found))
+        tags = []
         heads = self.network.heads(encoded.means([span[:2] for span in spans]))
-        marked = sentence.spans is not None
-        return [
-            self._tag(text, span, own, language, marked)
-            for span, own in zip(spans, heads, strict=True)
-        ]
+        for span, own in zip(spans, heads, strict=True):
+            place = span.entity in PLACE_ENTITIES and any(
+                t.literal == "location" for t in self.only
+            )
+            if sentence.spans is not None or place:
+                reading = self._labels.of_marked(own.labels, own.roles[NEITHER])
+            else:
+                reading = self._labels.of_found(own.labels)
+            lemma, sense = self._sense(text, span, own, language)
+            tags.append(Tag(span.start, span.end, lemma, *reading, sense))
+        return tags
 
-    def _tag(self, text: str, span: Span, heads: Heads, language: str, marked: bool) -> Tag:
-        noun, entries, candidates = tidy(text[span.start : span.end]), self.network.entries, None
-        if language == "en":
-            given = span.lemma and entry_key(span.lemma)
-            keys = [given] if given and entries.rows(given) else entries.keys(span.lemma or noun)
-            opens = not any(map(str.isalnum, text[max(0, span.start - 4) : span.start]))
-            candidates = entries.candidates(noun, keys, opens)
-        sense, listed = self.network.sense(heads, candidates)
-        lemma = span.lemma or listed or self._lemma(noun, heads.is_name, language)
-        return Tag(span.start, span.end, lemma, *self._reading(heads, marked), sense)
-
-    def _lemma(self, noun: str, is_name: bool, language: str) -> str:
-        if is_name or (noun.isupper() and len(noun) > 1):
-            return noun
-        if language != "en":
-            from simplemma import lemmatize
-
-            return lemmatize(noun if language == "de" else noun.lower(), language)
-        return (self.network.entries.keys(noun)[::-1] or singulars(noun.lower()) or [noun.lower()])[
-            0
-        ]
-
-    def _reading(self, heads: Heads, marked: bool) -> tuple[DotType | None, dict[str, float]]:
-        owners, readings = self._meanings[marked]
-        chances = heads.labels
-        if marked and self.only:
-            chances = chances * np.where(owners < 0, 1, NAMED_TYPE_ODDS)
-        totals = np.bincount(readings, chances / chances.sum(), len(READINGS))
-        if marked:
-            # The word may be no noun at all, as in "[Book] a flight".
-            totals *= 1 - heads.roles[NEITHER]
-            totals[READINGS.index(OTHER)] += heads.roles[NEITHER]
-        best = owners[(chances * (readings == totals.argmax())).argmax()]
-        fallback = self.only[0] if marked and len(self.only) == 1 else None
-        dot_type = self.dot_types[best] if best >= 0 else fallback
-        return dot_type, dict(zip(READINGS, totals.tolist(), strict=True))
+    def _sense(self, text: str, span: Span, heads: Heads, language: str) -> tuple[str, Sense]:
+        noun, english = tidy(text[span.start : span.end]) or "-", language == "en"
+        is_name = heads.is_name or bool(span.entity)
+        lemma = span.lemma or (None if english else foreign_lemma(noun, is_name, language))
+        opens = not any(map(str.isalnum, text[max(0, span.start - 4) : span.start]))
+        candidates = self._candidates(noun, lemma, opens, english)
+        sense, listed = self.network.sense(heads, candidates, english=not self._wordnet)
+        lemma = lemma or english_lemma(noun, listed, is_name, self.network.entries)
+        return lemma, self._wordnet.renamed(sense) if self._wordnet else sense
 
     @cached_property
-    def _meanings(self) -> dict[bool, NDArray[np.intp]]:
-        """The dot type and reading of each of the network's labels, for found and marked nouns.
+    def _candidates(self) -> Callable[[str, str | None, bool, bool], Candidates]:
+        entries = (self._wordnet or self.network).entries
 
-        Only a marked noun is taken as literal on the strength of another type's label: otherwise
-        every book in a text would be a periodical.
-        """
-        tables = {}
-        for marked in (False, True):
-            meanings = {
-                label: (number, READINGS.index(reading))
-                for number, own in enumerate(self.only)
-                for label, reading in own.includes.items()
-                if marked or reading != READINGS[0]
-            }
-            for number, own in enumerate(self.dot_types):
-                meanings |= {f"{own.name}.{name}": (number, n) for n, name in enumerate(READINGS)}
-            other = -1, READINGS.index(OTHER)
-            tables[marked] = np.array([meanings.get(own, other) for own in self.network.labels]).T
-        return tables
+        @lru_cache(_NOUNS_REMEMBERED)
+        def candidates(noun: str, lemma: str | None, opens: bool, english: bool) -> Candidates:
+            if not english and not self._wordnet:
+                keys = []  # French "pain" is no English noun
+            elif lemma and entries.rows(entry_key(lemma)):
+                keys = [entry_key(lemma)]
+            else:
+                keys = entries.keys(lemma or noun) if english else [entry_key(noun)]
+            return entries.candidates(noun, keys, opens)
+
+        return candidates
+
+    def _is_compound(self, language: str, phrase: str) -> bool:
+        if language == "en":
+            return self.network.is_compound(phrase)
+        return bool(self._wordnet and self._wordnet.entries.rows(entry_key(phrase)))
+
+    @cached_property
+    def _wordnet(self) -> LinkedWordnet | None:
+        if self.inventory is None:
+            return None
+        from polyseme.lexicon.inventory import as_inventory
+
+        inventory = as_inventory(self.inventory)
+        return None if inventory.is_bundled else LinkedWordnet.of(inventory, self.network)
+
+    @cached_property
+    def _labels(self) -> Labels:
+        return Labels(self.network.labels, self.only)
+
+
+def _parts(sentence: Sentence) -> Iterator[tuple[int, Sentence]]:
+    """Stretches of a very long sentence, each with its start."""
+
+    def moved(span: Span, at: int) -> Span:
+        return span._replace(start=span.start - at, end=span.end - at)
+
+    for span in sentence.spans or ():
+        text, start, _ = in_context(sentence.text, span)
+        yield span.start - start, Sentence(text, [moved(span, span.start - start)])
+    names = sorted(sentence.names, key=lambda name: -name.start)
+    for part in _PART.finditer(sentence.text) if sentence.spans is None else ():
+        own = []
+        while names and names[-1].start < part.end():
+            if (name := names.pop()).end <= part.end():
+                own.append(moved(name, part.start()))
+        yield part.start(), Sentence(part[0], names=own)

@@ -4,21 +4,17 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import solve_triangular
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import KFold
-from threadpoolctl import threadpool_limits
 
 from polyseme.encoders.huggingface import DEFAULT_ENCODER, View, load_encoder
+from polyseme.encoders.senses import bundled_encoder
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.lexicon.dot_types import (
-    COPREDICATION,
     LITERAL,
     METONYMIC,
     OTHER,
@@ -32,27 +28,32 @@ from polyseme.lexicon.lemmas import plurals
 from polyseme.readings.languages import language_of
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.labelled import Labelled, read_labelled
-from polyseme.readings.taggers.members import softmax
+from polyseme.readings.taggers.fitting import (
+    CLASSES,
+    Design,
+    Fit,
+    Floats,
+    cross_validated,
+    threads_for,
+)
 from polyseme.readings.taggers.neural import Encoding, NeuralTagger
+from polyseme.readings.taggers.sense import SenseTagger
+from polyseme.readings.taggers.spans import BUNDLED_ENCODER, SpanEncoding, shortened
 from polyseme.tables import tidy
 
 log = logging.getLogger(__name__)
 
+DEFAULT_WITH_PYTORCH = DEFAULT_ENCODER  # for English; otherwise it is the bundled one
 # The mask asks what else could stand here; the noun beside it keeps what the word itself brings.
 EXAMPLE_VIEW = View("{noun} (or even {mask})", window=16)
 LABELLED_TEMPLATES = (EXAMPLE_VIEW.template, "{mask} ({noun})")
-CLASSES = (*READINGS, COPREDICATION)
 COLUMNS = (*READINGS, UNDERSPECIFIED)
 # Real text has fewer underspecified mentions than written examples do, and subtler metonymies.
 WRITTEN_LOG_PRIOR = (0.0, 0.3, -1.6, 0.0, -0.4)
 MIN_CROSS_VALIDATED = 200
 MAX_MENTIONS = 20_000
-FOLDS = 5
 STRENGTHS = (3.0, 10.0, 30.0, 100.0)
-_JITTER = 1e-4  # keeps repeated examples from making their products singular
-_ABSENT = -1e4  # the bias of a reading that has no example
-
-Floats = NDArray[np.floating]
+BUNDLED_STRENGTHS = (1.0, 3.0, 10.0, 30.0)
 
 
 def train(
@@ -61,7 +62,7 @@ def train(
     *,
     literal: str | None = None,
     metonymic: str | None = None,
-    encoder: StrPath = DEFAULT_ENCODER,
+    encoder: StrPath | None = None,
     language: str | None = None,
     seed: int = 0,
 ) -> NeuralTagger:
@@ -71,6 +72,9 @@ def train(
     nouns, and `literal` and `metonymic` say what the file calls its readings. With 200 labelled
     mentions or more, the settings are chosen by cross-validation, whose folds `seed` draws.
     The tagger takes text in `language`, by default that of the examples.
+
+    `encoder` is a masked language model's name or folder, or "bundled", which needs no PyTorch.
+    A tagger on the bundled one keeps its mentions, to be fitted again when that encoder changes.
     """
     data = data if isinstance(data, Labelled) else read_labelled(data)
     if len(data.items) > MAX_MENTIONS:
@@ -81,75 +85,65 @@ def train(
     named = replace(
         named, members=_as_written(named.members, data.mentions) or _members(data.mentions, labels)
     )
-    encoder = str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder)
-    if data.written or len(labels) < MIN_CROSS_VALIDATED:
-        encoding = Encoding(load_encoder(encoder).checkpoint, (EXAMPLE_VIEW,))
-        settings: dict[str, Any] = {"strength": float(np.clip(1500 / len(labels), 5, 100))}
-        vectors = encoding.vectors(data.mentions)
-        with _threads_for(labels):
-            weights = _Design(vectors).weights(labels, settings["strength"])
-        weights[-1] += WRITTEN_LOG_PRIOR if data.written else 0
-    else:
-        encoding, weights, settings = _cross_validated(data.mentions, labels, encoder, seed)
+    language = language_of((mention.text for mention in data.mentions), language)
+    encoder = _default_encoder(language) if encoder is None else encoder
     counts = Counter(CLASSES[label] for label in labels)
     training = {"source": Path(data.source).name, "mentions": dict(counts), "seed": seed}
-    languages = (language_of((mention.text for mention in data.mentions), language),)
+    training["written"] = data.written
+    encoding: Encoding | SpanEncoding
+    if str(encoder) == BUNDLED_ENCODER:
+        SenseTagger().require_language(language, data.source)
+        lessons = zip(map(shortened, data.mentions), (CLASSES[n] for n in labels), strict=True)
+        encoding, weights, settings = _on_bundled(tuple(lessons), data.written, seed)
+    else:
+        encoder = str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder)
+        if data.written or len(labels) < MIN_CROSS_VALIDATED:
+            encoding = Encoding(load_encoder(encoder).checkpoint, (EXAMPLE_VIEW,))
+            weights, settings = _on_few(encoding.vectors(data.mentions), labels, data.written)
+        else:
+            encoding, weights, settings = _on_many(data.mentions, labels, encoder, seed)
     weights = weights.astype(np.float32)
-    return NeuralTagger(named, encoding, weights, training | settings, COLUMNS, languages)
+    return NeuralTagger(named, encoding, weights, training | settings, COLUMNS, (language,))
 
 
-class _Design:
-    """Standardised vectors, in the span of the examples: far fewer dimensions, and the same fit."""
-
-    def __init__(self, vectors: Floats) -> None:
-        variance = vectors.var(axis=0)
-        # A handful of examples gives a poor estimate of each dimension's spread.
-        variance += np.median(variance) * 10 / len(vectors) + 1e-12
-        self.centre, self.scale = vectors.mean(axis=0), np.sqrt(variance * vectors.shape[1])
-        self.points = (vectors - self.centre) / self.scale
-        self.standardised = None
-        if len(vectors) < vectors.shape[1]:
-            self.standardised = self.points
-            products = self.points @ self.points.T + _JITTER * np.eye(len(vectors))
-            self.points = np.linalg.cholesky(products)
-
-    def weights(self, labels: NDArray[np.int64], strength: float) -> Floats:
-        """Shape (dimensions + 1, readings), for the vectors as the encoder gives them."""
-        slopes, bias = _fit(self.points, labels, strength)
-        if self.standardised is not None:
-            slopes = self.standardised.T @ solve_triangular(self.points.T, slopes)
-        slopes /= self.scale[:, None]
-        return np.vstack([slopes, bias - self.centre @ slopes])
-
-    def held_out(self, labels: NDArray[np.int64], strength: float, seed: int) -> Floats:
-        """Each mention's probabilities under a model that was fitted without it."""
-        scores = np.empty((len(labels), len(CLASSES)))
-        for seen, unseen in KFold(FOLDS, shuffle=True, random_state=seed).split(labels):
-            slopes, bias = _fit(self.points[seen], labels[seen], strength)
-            scores[unseen] = self.points[unseen] @ slopes + bias
-        return softmax(scores)
+def refitted(tagger: NeuralTagger, lessons: tuple[tuple[Mention, str], ...]) -> NeuralTagger:
+    """The same tagger on today's bundled encoder."""
+    past = tagger.training
+    encoding, weights, settings = _on_bundled(lessons, past["written"], past["seed"])
+    return replace(
+        tagger, encoding=encoding, weights=weights.astype(np.float32), training={**past, **settings}
+    )
 
 
-def _threads_for(labels: NDArray[np.int64]) -> threadpool_limits:
-    """On small matrices, BLAS's threads cost far more than they give."""
-    return threadpool_limits(1 if len(labels) < 4000 else None)
+def _default_encoder(language: str) -> str:
+    has_pytorch = find_spec("torch") and find_spec("transformers")
+    return DEFAULT_WITH_PYTORCH if has_pytorch and language == "en" else BUNDLED_ENCODER
 
 
-def _fit(points: Floats, labels: NDArray[np.int64], strength: float) -> tuple[Floats, Floats]:
-    slopes, bias = np.zeros((points.shape[1], len(CLASSES))), np.full(len(CLASSES), _ABSENT)
-    present = np.unique(labels)
-    bias[present] = 0
-    if len(present) > 1:
-        model = LogisticRegression(C=strength, max_iter=1000).fit(points, labels)
-        columns = present[-len(model.intercept_) :]
-        slopes[:, columns], bias[columns] = model.coef_.T, model.intercept_
-    return slopes, bias
+def _on_few(vectors: Floats, labels: NDArray[np.int64], written: bool) -> Fit:
+    strength = float(np.clip(1500 / len(labels), 5, 100))
+    with threads_for(labels):
+        weights = Design(vectors).weights(labels, strength)
+    weights[-1] += WRITTEN_LOG_PRIOR if written else 0
+    return weights, {"strength": strength}
 
 
-def _cross_validated(
+def _on_bundled(
+    lessons: tuple[tuple[Mention, str], ...], written: bool, seed: int
+) -> tuple[SpanEncoding, Floats, dict[str, Any]]:
+    encoding = SpanEncoding(bundled_encoder().fingerprint, lessons)
+    vectors = encoding.vectors([mention for mention, _ in lessons])
+    labels = np.array([CLASSES.index(label) for _, label in lessons])
+    if written or len(labels) < MIN_CROSS_VALIDATED:
+        return encoding, *_on_few(vectors, labels, written)
+    slots = np.repeat(["noun", "context"], vectors.shape[1] // 2)
+    used = {"noun and context": slots != "", "noun": slots == "noun"}
+    return encoding, *cross_validated(vectors, labels, used, BUNDLED_STRENGTHS, seed)
+
+
+def _on_many(
     mentions: Sequence[Mention], labels: NDArray[np.int64], encoder: str, seed: int
 ) -> tuple[Encoding, Floats, dict[str, Any]]:
-    """The slots and the strength of fit that give held-out mentions the highest likelihood."""
     model = load_encoder(encoder)
     layers = tuple(sorted({model.depth * sixths // 6 for sixths in (3, 4, 5, 6)}))
     encoding = Encoding(
@@ -160,18 +154,7 @@ def _cross_validated(
     slots = np.repeat([s for view in encoding.views for s in view.slots * len(layers)], model.width)
     # The noun's own vector helps where nouns differ in their habits, and misleads where they don't.
     used = {"noun and mask": slots != "", "mask": slots == "{mask}"}
-    rows, weights = np.arange(len(labels)), np.zeros((len(slots) + 1, len(CLASSES)))
-    with _threads_for(labels):
-        designs = {name: _Design(vectors[:, columns]) for name, columns in used.items()}
-        trials = {
-            (name, strength): designs[name].held_out(labels, strength, seed)
-            for name, strength in product(designs, STRENGTHS)
-        }
-        name, strength = max(trials, key=lambda key: np.log(trials[key][rows, labels] + 1e-6).sum())
-        weights[np.append(used[name], True)] = designs[name].weights(labels, strength)
-    accuracy = round(float((trials[name, strength].argmax(axis=1) == labels).mean()), 4)
-    settings = {"slots": name, "strength": strength, "cross_validated_accuracy": accuracy}
-    return encoding, weights, settings
+    return encoding, *cross_validated(vectors, labels, used, STRENGTHS, seed)
 
 
 def _dot_type(
