@@ -175,6 +175,11 @@ def bundled_encoder() -> SenseEncoder:
     return SenseEncoder(FOLDER)
 
 
+@cache
+def bundled_glosses() -> dict[str, str]:
+    return dict(line.split("\t") for line in stored_lines(FOLDER, "synsets"))
+
+
 def softmax(scores: NDArray[np.floating]) -> NDArray[np.float64]:
     odds = np.exp(scores.astype(np.float64) - scores.max(axis=-1, keepdims=True))
     return odds / odds.sum(axis=-1, keepdims=True)

@@ -152,8 +152,13 @@ def test_the_bundled_encoder_is_not_trained_on_a_language_that_it_lacks(timber):
 
 def test_the_default_tagger_teaches_a_fast_one(cli, kitchen, tmp_path):
     cli("distill", "animeat", "--index", kitchen.path, "-o", tmp_path / "fast", "--mentions", 200)
-    text = "Serve the roasted chicken with sauce. The wild chicken ran across the farm."
-    assert tag(text, tagger=tmp_path / "fast").column("reading_name") == ["meat", "animal"]
+    marked = ["Serve the roasted [chicken] with sauce.", "The wild [chicken] ran across the farm."]
+    taught, own = (
+        [row["probabilities"]["metonymic"] for row in rows]
+        for rows in (tag(marked, tagger=tmp_path / "fast"), tag(marked, "animeat"))
+    )
+    np.testing.assert_allclose(taught, own, atol=0.2)
+    assert taught[0] > max(0.5, taught[1])
     assert load_tagger(tmp_path / "fast").languages == ("en",)
     with pytest.raises(PolysemeError, match="give a dot type's name"):
         distill(bundled_tagger(), kitchen)
@@ -167,6 +172,17 @@ def test_a_distilled_tagger_imitates_its_teacher_and_survives_saving(kitchen, tm
     found = load_tagger(tmp_path / "fast").probabilities(mentions)
     np.testing.assert_allclose(found, teacher.probabilities(mentions), atol=0.15)
     assert found.argmax(axis=1).tolist() == [1, 0]
+
+
+def test_a_fingerprint_stands_for_one_taggers_verdicts(timber, tmp_path):
+    trained = train(timber, literal="tree", metonymic="wood", encoder="bundled")
+    trained.save(tmp_path / "tagger")
+    opened = load_tagger(tmp_path / "tagger")
+    assert opened.fingerprint == load_tagger(tmp_path / "tagger").fingerprint
+    assert trained.fingerprint is replace(opened, languages=()).fingerprint is None
+    bundled = [bundled_tagger(name, fast) for name in (None, "locorg") for fast in (False, True)]
+    assert len({tagger.fingerprint for tagger in (opened, trained, *bundled)}) == 6
+    assert "sheep" in bundled[0].gloss_of("02412440-n")
 
 
 def test_distilling_needs_mentions(kitchen):

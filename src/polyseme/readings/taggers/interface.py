@@ -1,5 +1,6 @@
 """What every tagger offers: sentences in, labelled spans out."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -62,7 +63,8 @@ class Tagger(ABC):
 
     `languages` are codes such as `en`; a tagger that records none takes any text. `readings` are
     the keys of its tags' probabilities. A `fast` one runs no neural network. One that
-    `gives_senses` finds every noun and name, and gives each tag a `Sense`.
+    `gives_senses` finds every noun and name, and gives each tag a `Sense`. One that has a
+    `fingerprint` gives the same tags as any other that has it, so they may be stored.
     """
 
     dot_types: tuple[DotType, ...]
@@ -70,6 +72,7 @@ class Tagger(ABC):
     languages: tuple[str, ...] = ()
     fast = False
     gives_senses = False
+    fingerprint: str | None = None
 
     @abstractmethod
     def tag(self, sentences: Sequence[Sentence], language: str | None = None) -> list[list[Tag]]:
@@ -78,6 +81,10 @@ class Tagger(ABC):
     def readers_of(self, noun: str) -> Sequence["Tagger"]:
         """The taggers that each read every mention of this noun, if it is made of several."""
         return [self]
+
+    def gloss_of(self, synset: str) -> str | None:
+        """The definition of a synset that it gives."""
+        return None
 
     def knows(self, language: str | None) -> bool:
         return not self.languages or language is None or language in self.languages
@@ -108,6 +115,11 @@ class Tagger(ABC):
     def with_encoder(self, encoder: str) -> Self:
         """The same tagger, reading its Hugging Face encoder from another place."""
         raise PolysemeError("--encoder applies only to taggers that use a Hugging Face encoder.")
+
+
+def digest(description: bytes) -> str:
+    """A tagger's `fingerprint`."""
+    return hashlib.sha256(description).hexdigest()[:16]
 
 
 def keeping(names: Sequence[Span], found: Iterable[Span]) -> list[Span]:

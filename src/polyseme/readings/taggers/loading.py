@@ -9,7 +9,7 @@ from polyseme.encoders.senses import bundled_encoder
 from polyseme.errors import InputError, PolysemeError, StrPath, as_path
 from polyseme.lexicon.dot_types import built_in_names, dot_types_named, load_dot_type
 from polyseme.readings.taggers.fast import WORDS_FILE, FastTagger
-from polyseme.readings.taggers.interface import Tagger
+from polyseme.readings.taggers.interface import Tagger, digest
 from polyseme.readings.taggers.members import MemberTagger, MemberTaggers
 from polyseme.readings.taggers.neural import NeuralTagger
 from polyseme.readings.taggers.sense import SenseTagger
@@ -24,7 +24,18 @@ BUNDLED_WORDS = BUNDLED / "taggers" / "fast" / WORDS_FILE
 
 def load_tagger(folder: StrPath) -> MemberTagger:
     """Open a folder made by `polyseme train`, `distill` or `induce`."""
-    folder, manifest = as_path(folder), read_manifest(folder, "tagger")
+    tagger = _opened(as_path(folder))
+    return _marked(tagger, (as_path(folder) / MANIFEST).read_bytes())
+
+
+def _marked(tagger: MemberTagger, description: bytes) -> MemberTagger:
+    # It is no field, so a changed copy does not inherit it.
+    vars(tagger)["fingerprint"] = digest(description)
+    return tagger
+
+
+def _opened(folder: Path) -> MemberTagger:
+    manifest = read_manifest(folder, "tagger")
     method = manifest.get("method")
     if method == "induced":
         from polyseme.readings.induction.induced import InducedTagger
@@ -89,4 +100,5 @@ def bundled_tagger(dot_type: str | None = None, fast: bool = False) -> Tagger:
 def _fast(name: str) -> MemberTagger:
     tagger = load_tagger(bundled_folder(name))
     named = replace(load_dot_type(name), members=tagger.dot_type.members)
-    return replace(tagger, dot_type=named, languages=("en",))  # type: ignore[type-var]
+    english = replace(tagger, dot_type=named, languages=("en",))  # type: ignore[type-var]
+    return _marked(english, str(tagger.fingerprint).encode())

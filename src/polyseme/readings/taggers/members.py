@@ -15,7 +15,15 @@ from polyseme.lexicon.dot_types import OTHER, READINGS, DotType
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.compounds import begins_compound
 from polyseme.readings.mentions.spelling import MentionFinder
-from polyseme.readings.taggers.interface import PLACE_ENTITIES, Sentence, Span, Tag, Tagger, keeping
+from polyseme.readings.taggers.interface import (
+    PLACE_ENTITIES,
+    Sentence,
+    Span,
+    Tag,
+    Tagger,
+    digest,
+    keeping,
+)
 from polyseme.tables import tidy
 
 PLACES = "locorg"
@@ -52,6 +60,8 @@ class MemberTaggers(Tagger):
         self.dot_types = tuple(tagger.dot_type for tagger in taggers)
         first = taggers[0]
         self.readings, self.languages, self.fast = first.readings, first.languages, first.fast
+        prints = [tagger.fingerprint or "" for tagger in taggers]
+        self.fingerprint = digest(" ".join(prints).encode()) if all(prints) else None
         self._places = [tagger for tagger in taggers if tagger.dot_type.name == PLACES]
         self._owners: dict[str, list[MemberTagger]] = defaultdict(list)
         for tagger in taggers:

@@ -8,19 +8,28 @@ from functools import cached_property, lru_cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Self
 
-from polyseme.encoders.entries import Candidates, entry_key
+from polyseme.encoders.entries import FOLDER, Candidates, entry_key
 from polyseme.encoders.lemmatising import english_lemma, foreign_lemma
 from polyseme.encoders.linked import LinkedWordnet
-from polyseme.encoders.senses import Heads, SenseEncoder, bundled_encoder
+from polyseme.encoders.senses import Heads, SenseEncoder, bundled_encoder, bundled_glosses
 from polyseme.encoders.sentences import Encoded
 from polyseme.encoders.words import NEITHER
 from polyseme.errors import StrPath
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import READINGS, DotType, built_in_names, load_dot_type
 from polyseme.lexicon.meta_senses import Sense
-from polyseme.readings.taggers.interface import PLACE_ENTITIES, Sentence, Span, Tag, Tagger, keeping
+from polyseme.readings.taggers.interface import (
+    PLACE_ENTITIES,
+    Sentence,
+    Span,
+    Tag,
+    Tagger,
+    digest,
+    keeping,
+)
 from polyseme.readings.taggers.labels import Labels
 from polyseme.readings.taggers.members import in_context
+from polyseme.storage import MANIFEST
 from polyseme.tables import tidy
 
 if TYPE_CHECKING:
@@ -61,6 +70,14 @@ class SenseTagger(Tagger):
     @cached_property
     def dot_types(self) -> tuple[DotType, ...]:  # type: ignore[override]
         return self.only or tuple(map(load_dot_type, built_in_names()))
+
+    @cached_property
+    def fingerprint(self) -> str | None:  # type: ignore[override]
+        asked = repr([(own.name, own.includes) for own in self.only]).encode()
+        return None if self.inventory else digest((FOLDER / MANIFEST).read_bytes() + asked)
+
+    def gloss_of(self, synset: str) -> str | None:
+        return bundled_glosses().get(synset)
 
     def tag(self, sentences: Sequence[Sentence], language: str | None = None) -> list[list[Tag]]:
         self.require_language(language, "The text")
