@@ -1,5 +1,6 @@
 """What every tagger offers: sentences in, labelled spans out."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -11,6 +12,9 @@ from polyseme.readings.mentions import Mention
 
 if TYPE_CHECKING:
     from polyseme.lexicon.inventory import Inventory
+
+SURE = 0.6
+PLACE_ENTITIES = ("GPE", "LOC")
 
 
 class Span(NamedTuple):
@@ -45,6 +49,11 @@ class Tag(NamedTuple):
         return max(self.probabilities, key=self.probabilities.__getitem__)
 
     @property
+    def unsure(self) -> bool:
+        """Whether even the likeliest reading is in doubt."""
+        return max(self.probabilities.values()) < SURE
+
+    @property
     def reading_name(self) -> str:
         return self.dot_type.name_of(self.reading) if self.dot_type else self.reading
 
@@ -54,7 +63,8 @@ class Tagger(ABC):
 
     `languages` are codes such as `en`; a tagger that records none takes any text. `readings` are
     the keys of its tags' probabilities. A `fast` one runs no neural network. One that
-    `gives_senses` finds every noun and name, and gives each tag a `Sense`.
+    `gives_senses` finds every noun and name, and gives each tag a `Sense`. One that has a
+    `fingerprint` gives the same tags as any other that has it, so they may be stored.
     """
 
     dot_types: tuple[DotType, ...]
@@ -62,6 +72,7 @@ class Tagger(ABC):
     languages: tuple[str, ...] = ()
     fast = False
     gives_senses = False
+    fingerprint: str | None = None
 
     @abstractmethod
     def tag(self, sentences: Sequence[Sentence], language: str | None = None) -> list[list[Tag]]:
@@ -70,6 +81,10 @@ class Tagger(ABC):
     def readers_of(self, noun: str) -> Sequence["Tagger"]:
         """The taggers that each read every mention of this noun, if it is made of several."""
         return [self]
+
+    def gloss_of(self, synset: str) -> str | None:
+        """The definition of a synset that it gives."""
+        return None
 
     def knows(self, language: str | None) -> bool:
         return not self.languages or language is None or language in self.languages
@@ -100,6 +115,18 @@ class Tagger(ABC):
     def with_encoder(self, encoder: str) -> Self:
         """The same tagger, reading its Hugging Face encoder from another place."""
         raise PolysemeError("--encoder applies only to taggers that use a Hugging Face encoder.")
+
+
+def digest(description: bytes) -> str:
+    """A tagger's `fingerprint`."""
+    return hashlib.sha256(description).hexdigest()[:16]
+
+
+def keeping(names: Sequence[Span], found: Iterable[Span]) -> list[Span]:
+    """The names, and what was found outside them, in order."""
+    taken = {at for name in names for at in range(name.start, name.end)}
+    free = (span for span in found if not taken or taken.isdisjoint(range(span.start, span.end)))
+    return sorted([*names, *free], key=lambda span: span.start)
 
 
 def tag_mentions(
