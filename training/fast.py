@@ -172,7 +172,7 @@ def fitted(dot_type: DotType, kinds: Iterable[list[Lesson]]) -> FastTagger:
     lessons = [own for kind in kinds for own in luck.sample(kind, min(len(kind), MOST_LESSONS))]
     mentions = [lesson.mention for lesson in lessons]
     targets = [list(labels.of_marked(*lesson[1:])[1].values()) for lesson in lessons]
-    for item in examples_of(dot_type).items * EXAMPLE_WEIGHT if dot_type.examples else ():
+    for item in examples_of(dot_type).items * EXAMPLE_WEIGHT:
         reading = UNDERSPECIFIED if item.label == COPREDICATION else item.label
         mentions.append(item.mention)
         # Written examples overstate how plain a vague mention is.
