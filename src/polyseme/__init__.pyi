@@ -58,8 +58,13 @@ from .readings.taggers.sense import SenseTagger as SenseTagger
 from .readings.taggers.surface import WordVectors as WordVectors
 from .readings.taggers.training import train as train
 from .readings.tagging import tag as tag
+from .readings.usage.differences import compare_shares as compare_shares
+from .readings.usage.examples import Having as Having
+from .readings.usage.examples import examples as examples
+from .readings.usage.rates import rates as rates
 from .readings.usage.shares import shares as shares
 from .readings.usage.shares import to_label as to_label
+from .readings.usage.storing import tag_index as tag_index
 from .readings.usage.tagged_lines import TaggedConcordance as TaggedConcordance
 from .readings.usage.tagged_lines import tag_concordance as tag_concordance
 from .space.concordance import concordance as concordance

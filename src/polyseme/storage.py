@@ -5,11 +5,13 @@ import json
 import os
 import shutil
 import tempfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+# The same checksum as zlib's, several times quicker.
+from zlib_ng.zlib_ng import crc32
 
 from polyseme.errors import InputError, StrPath, as_path
 
@@ -178,7 +180,7 @@ def fingerprint(file: Path) -> dict[str, int]:
     crc = 0
     with file.open("rb") as stream:
         while block := stream.read(1 << 20):
-            crc = zlib.crc32(block, crc)
+            crc = crc32(block, crc)
     return {"bytes": file.stat().st_size, "crc32": crc}
 
 

@@ -2,7 +2,6 @@
 
 import errno
 import json
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
+from zlib_ng.zlib_ng import crc32
 
 from polyseme.errors import InputError
 from polyseme.storage import CHANGED
@@ -26,7 +26,7 @@ NEWLINE = 10
 def write_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
     """Save arrays, each with its checksum."""
     arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    checksums = {name: zlib.crc32(array.data) for name, array in arrays.items()}
+    checksums = {name: crc32(array.data) for name, array in arrays.items()}
     path.touch()
     mode = path.stat().st_mode
     try:
@@ -50,7 +50,7 @@ class StoredArrays(Arrays):
             array, stated = file.get_tensor(name), (file.metadata() or {}).get("crc32")
             if stated is None:
                 self.verify()
-            elif json.loads(stated)[name] != zlib.crc32(array.data):
+            elif json.loads(stated)[name] != crc32(array.data):
                 raise InputError(self.path, CHANGED)
         array.flags.writeable = False
         self[name] = array

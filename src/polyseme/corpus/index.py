@@ -1,7 +1,6 @@
 """A corpus that has been read once and stored as shards."""
 
 import json
-import zlib
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from zlib_ng.zlib_ng import crc32
 
 from polyseme.corpus.languages import detect_language
 from polyseme.corpus.limits import MAX_FIELDS
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 KIND = "index"
+TAGS_FOLDER = "tags"  # taggers' rows, which the manifest does not list
 _STATED = ("documents", "sentences", "tokens", "parsed")
 _SUMMARY = (*_STATED, "missing_lemmas", "skipped_sentences")
 # Checksums of this much take a few hundredths of a second.
@@ -131,7 +132,7 @@ def _document_rows(shard: Shard) -> "pl.DataFrame":
 def checksum(manifest: dict[str, Any]) -> int:
     """Of a manifest's own entries, which name documents and sources."""
     own = {k: v for k, v in manifest.items() if k not in ("crc32", "kind", "format_version")}
-    return zlib.crc32(json.dumps(own, sort_keys=True).encode())
+    return crc32(json.dumps(own, sort_keys=True).encode())
 
 
 def language_of(shards: list[Shard]) -> str:

@@ -113,13 +113,19 @@ class Shard:
         starts = self.arrays["posting_starts"]
         return np.sort(self.arrays["postings"][ranges(starts[own], starts[own + 1])])
 
+    def sentence_of(self, tokens: ArrayLike) -> np.ndarray:
+        return np.searchsorted(self.sentence_starts, tokens, "right") - 1
+
+    def document_of(self, sentences: np.ndarray) -> np.ndarray:
+        """The ids in the whole index."""
+        return self.sentence_document[sentences].astype(np.int64) + self.first_document
+
     def passages(self, first: ArrayLike, last: ArrayLike) -> list[Passage]:
         """The sentence around each span of tokens, from `first` to `last` inclusive."""
         first, last = np.asarray(first, np.int32), np.asarray(last, np.int32)
         if not len(first):
             return []
-        sentences = np.searchsorted(self.sentence_starts, first, "right") - 1
-        sentences, which = np.unique(sentences, return_inverse=True)
+        sentences, which = np.unique(self.sentence_of(first), return_inverse=True)
         opening, closing = self.sentence_starts[sentences], self.sentence_starts[sentences + 1]
         tokens = ranges(opening, closing)
         text, starts, ends = self._spell(tokens)

@@ -10,6 +10,7 @@ from typing import Any
 from flask import Blueprint, render_template, request, url_for
 
 from polyseme.charts.shares import shares_chart
+from polyseme.corpus.groups import ALL
 from polyseme.corpus.index import Index
 from polyseme.errors import PolysemeError
 from polyseme.explorer.pages import Page, download, number, one_of, spec, wants_csv, workspace
@@ -17,7 +18,7 @@ from polyseme.explorer.workspace import Choice
 from polyseme.lexicon.dot_types import OTHER, built_in_names
 from polyseme.readings.mentions import MAX_NOUN_CHARACTERS
 from polyseme.readings.taggers.interface import Tagger
-from polyseme.readings.usage.shares import ALL, shares
+from polyseme.readings.usage.shares import shares
 from polyseme.readings.usage.tagged_lines import TaggedConcordance, tag_concordance
 from polyseme.space.concordance import concordance, count_lines, has_context
 from polyseme.space.occurrences import indexed_nouns

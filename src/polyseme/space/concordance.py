@@ -2,12 +2,13 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, reduce
 
 import numpy as np
 import polars as pl
 
+from polyseme.corpus.groups import documents_with
 from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.space.contexts import Contexts, unpack
@@ -28,6 +29,7 @@ def concordance(
     index: Index | StrPath,
     *,
     context: str | None = None,
+    fields: Mapping[str, object] | None = None,
     limit: int | None = 20,
     seed: int = 0,
     exact: bool = False,
@@ -36,6 +38,7 @@ def concordance(
 
     `context` keeps those with one context, worded as `word` words it ("to eat ~", "leg of ~") or
     by its role ("object of eat", "modified by roast"). `exact` takes the noun as it is spelled.
+    `fields` keeps those in some documents, as in `{"genre": "news"}`.
 
     >>> concordance("lambs", "corpus.index", context="object of roast", limit=2).column("source")
     ['kitchen', 'kitchen']
@@ -43,15 +46,17 @@ def concordance(
     index = as_index(index)
     if limit is not None and limit < 0:
         raise PolysemeError(f"A limit is 0 or more, not {limit}; None gives every mention.")
-    mentions, chosen = _matching(noun, index, context, exact)
+    mentions, chosen = matching(noun, index, context, exact)
+    if fields:
+        chosen = in_documents(index, mentions, chosen, documents_with(index, fields))
     if limit is not None and limit < len(chosen):
         chosen = np.sort(np.random.default_rng(seed).choice(chosen, limit, replace=False))
-    return Table(COLUMNS, _rows(index, mentions, chosen))
+    return Table(COLUMNS, lines_of(index, mentions, chosen))
 
 
 def count_lines(noun: str, index: Index, *, context: str | None = None, exact: bool = False) -> int:
     """How many rows `concordance` has with no `limit`."""
-    return len(_matching(noun, index, context, exact)[1])
+    return len(matching(noun, index, context, exact)[1])
 
 
 def has_context(index: Index, noun: str, context: str) -> bool:
@@ -63,18 +68,27 @@ def with_context(index: Index, noun: str, context: str) -> Integers:
     return _by_wording(index, noun).get(_plain(context), np.zeros(0, np.int64))
 
 
+def in_documents(index: Index, mentions: Mentions, chosen: Integers, kept: np.ndarray) -> Integers:
+    """Those of the `chosen` mentions whose documents' ids are true in `kept`."""
+    parts = [chosen[:0]]
+    for number, rows in _by_shard(mentions, chosen):
+        shard = index.shards[number]
+        parts.append(rows[kept[shard.document_of(shard.sentence_of(mentions.first[rows]))]])
+    return np.concatenate(parts)
+
+
 def illustrate(index: Index, noun: str, contexts: Sequence[str], limit: int) -> list[Row]:
     """One readable sentence for each of the first `limit` contexts that the index has."""
     found, examples = _by_wording(index, noun), dict[str, Row]()
     for context in contexts:
         if len(examples) < limit and _plain(context) in found:
-            rows = _rows(index, mentions_of(index, noun), found[_plain(context)][:_CANDIDATES])
+            rows = lines_of(index, mentions_of(index, noun), found[_plain(context)][:_CANDIDATES])
             best = min(rows, key=lambda row: abs(len(row["text"]) - _READABLE_LENGTH))
             examples.setdefault(best["text"], {**best, "context": context})
     return list(examples.values())
 
 
-def _matching(
+def matching(
     word: str, index: Index, context: str | None, exact: bool
 ) -> tuple[Mentions, Integers]:
     noun = indexed_nouns(index, word, exact)[0]
@@ -135,7 +149,7 @@ def _by_shard(mentions: Mentions, chosen: Integers) -> Iterator[tuple[int, Integ
     return zip(numbers.tolist(), np.split(chosen, starts[1:]), strict=False)
 
 
-def _rows(index: Index, mentions: Mentions, chosen: Integers) -> list[Row]:
+def lines_of(index: Index, mentions: Mentions, chosen: Integers) -> list[Row]:
     values = (
         (text, start, end, text[:start], text[start:end], text[end:], source, document)
         for number, rows in _by_shard(mentions, chosen)

@@ -1,8 +1,10 @@
 import csv
 import io
 import json
+from types import SimpleNamespace
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,7 +13,8 @@ from planted_senses import index_of
 from polyseme.errors import InputError, PolysemeError
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import READINGS, DotType
-from polyseme.readings.usage.estimating import Tally, Verdict, dot_types_in, estimate
+from polyseme.readings.usage.estimating import Tally, estimate
+from polyseme.readings.usage.labels import dot_types_in, reading_under
 from polyseme.readings.usage.shares import shares, to_label
 from polyseme.space.concordance import concordance
 
@@ -178,7 +181,11 @@ def test_shares_sum_to_one_and_lie_within_their_intervals(counts):
 def test_a_stray_dot_type_has_no_rows_and_counts_as_other():
     main, second, stray = (DotType(name, ()) for name in ("main", "second", "stray"))
     given = [stray, None] + [second] * 4 + [main] * 20
-    verdicts = [Verdict("s", n, own, "literal" if own else "other") for n, own in enumerate(given)]
-    assert dot_types_in(verdicts) == [main, second]
-    row = next(Tally(main, READINGS).of(verdicts))
+    rows = [(n, own and own.name, "literal" if own else "other") for n, own in enumerate(given)]
+    verdicts = pl.DataFrame(rows, ["document", "dot_type", "reading"], orient="row")
+    assert dot_types_in(verdicts, SimpleNamespace(dot_types=[stray, main, second])) == [
+        main,
+        second,
+    ]
+    row = Tally(READINGS).of(verdicts.with_columns(label=reading_under(main)))["literal"]
     assert (row["mentions"], row["other"], row["share"]) == (20, 6, 1)

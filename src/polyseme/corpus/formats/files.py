@@ -4,12 +4,13 @@ import hashlib
 import io
 import os
 import sys
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
+
+from zlib_ng.zlib_ng import crc32
 
 from polyseme.corpus.limits import MAX_WHOLE_FILE_BYTES
 from polyseme.errors import InputError
@@ -93,7 +94,7 @@ class CorpusFile:
 
     def _add(self, data: memoryview) -> None:
         self.fingerprint["bytes"] += len(data)
-        self.fingerprint["crc32"] = zlib.crc32(data, self.fingerprint["crc32"])
+        self.fingerprint["crc32"] = crc32(data, self.fingerprint["crc32"])
 
     @contextmanager
     def open_text(self, encoding: str, newline: str | None = None) -> Iterator[io.TextIOWrapper]:

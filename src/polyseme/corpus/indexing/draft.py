@@ -18,7 +18,7 @@ from polyseme.corpus.formats.blocks import Block
 from polyseme.corpus.formats.columns import read_block
 from polyseme.corpus.formats.options import Options
 from polyseme.corpus.formats.vocabulary import Vocabulary
-from polyseme.corpus.index import KIND, checksum
+from polyseme.corpus.index import KIND, TAGS_FOLDER, checksum
 from polyseme.corpus.indexing.manifest import Facts
 from polyseme.errors import InputError, PolysemeError
 from polyseme.storage import MANIFEST, fingerprint, replacing, sync, verify, write_manifest
@@ -148,4 +148,7 @@ def prune(folder: Path, manifest: Facts) -> None:
     stored = [path for name in _FOLDERS for path in (folder / name).iterdir()]
     for path in (*stored, *folder.glob(f".{MANIFEST}.*.partial")):
         if path.is_file() and path.relative_to(folder).as_posix() not in manifest["files"]:
+            path.unlink(missing_ok=True)
+    for path in (folder / TAGS_FOLDER).glob("*/*.parquet"):
+        if f"shards/{path.name.partition('.')[0]}.safetensors" not in manifest["files"]:
             path.unlink(missing_ok=True)

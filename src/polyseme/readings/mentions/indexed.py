@@ -1,5 +1,6 @@
 """The mentions of a class in an index, or a seeded sample of them."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -9,8 +10,17 @@ import polars as pl
 
 from polyseme.corpus.index import Index, Shard
 from polyseme.corpus.shard import Passage
+from polyseme.errors import PolysemeError
 from polyseme.executor import Executor
-from polyseme.space.occurrences import IndexedNouns, find_nouns, mentions_of
+from polyseme.lexicon.lemmas import as_words, pointer
+from polyseme.space.occurrences import (
+    IndexedNouns,
+    find_nouns,
+    indexed_nouns,
+    mentions_of,
+)
+
+log = logging.getLogger(__name__)
 
 _ENOUGH_FOR_A_MAJORITY = 3
 _STRAY_SHARE = 0.1  # a spelling with less of a member's mentions may be a mistake of tagging
@@ -56,6 +66,33 @@ class Sample:
     def passages(self) -> list[Passage]:
         return [found for shard, *span in self.by_shard() for found in shard.passages(*span)]
 
+    def frame(self) -> pl.DataFrame:
+        """Each mention's `lemma`, its `first` and `last` tokens, and where they stand."""
+        sentences, documents = np.zeros((2, len(self)), np.int64)
+        done = 0
+        for shard, first, _ in self.by_shard():
+            rows, done = slice(done, done + len(first)), done + len(first)
+            sentences[rows] = shard.sentence_of(first)
+            documents[rows] = shard.document_of(sentences[rows])
+        return pl.DataFrame(
+            {
+                "lemma": pl.Series(self.members, dtype=pl.String).gather(self.member),
+                "first": self.first.astype(np.int32),
+                "last": self.last.astype(np.int32),
+                "shard": self.shard.astype(np.int64),
+                "sentence": sentences,
+                "document": documents,
+            }
+        )
+
+    def each_at_most(self, size: int | None, seed: int) -> "Sample":
+        """A random sample of each member's mentions."""
+        return self.take(self.rows_of_each(size, seed))
+
+    def rows_of_each(self, size: int | None, seed: int) -> np.ndarray:
+        order = np.random.default_rng(seed).permutation(len(self))
+        return np.sort(order[turns(self.member[order]) < (size or len(self))])
+
     def at_most(self, size: int, *, evenly: bool, seed: int) -> "Sample":
         """A random sample. Drawn `evenly`, it takes from each member in turn while they last."""
         if len(self) <= size:
@@ -72,6 +109,25 @@ def turns(groups: np.ndarray) -> np.ndarray:
     result = np.empty(len(groups), np.int64)
     result[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
     return result
+
+
+def typed_mentions(words: str | Sequence[str], index: Index, exact: bool = False) -> Sample:
+    """Those that a concordance of each word has."""
+    nouns, absent = [], []
+    for word in as_words(words):
+        try:
+            found = indexed_nouns(index, word, exact)
+        except PolysemeError as error:
+            absent.append(str(error))
+        else:
+            nouns.append(found[0])
+            if not exact and (message := pointer(word, found)):
+                log.info(message)
+    if not nouns:
+        raise PolysemeError("\n".join(absent) or "Name at least one noun.")
+    for message in absent:
+        log.warning(message)
+    return Sample.of_nouns(index, nouns)
 
 
 def find_mentions(

@@ -1,13 +1,13 @@
-"""From counts of verdicts to the readings' shares, with intervals."""
+"""From counts of verdicts to shares and rates, with intervals."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from polyseme.lexicon.dot_types import OTHER, DotType
+from polyseme.lexicon.dot_types import OTHER
 from polyseme.tables import Row
 
 RESAMPLES = 1000
@@ -15,7 +15,6 @@ STEPS = 200
 _Z = 1.96
 _TINY = 1e-100
 _LEAST_VERDICTS = 3
-_STRAY = 0.1  # a dot type this much rarer than a noun's commonest is more likely a slip
 _UNSEEN_ERROR = 0.25  # the count given to a confusion that the labelled sample happens to lack
 
 Floats = NDArray[np.float64]
@@ -27,52 +26,51 @@ class Estimate(NamedTuple):
     high: float | None = None
 
 
-class Verdict(NamedTuple):
-    """Where a mention stands, and how a tagger read it."""
-
-    source: str
-    document: int | str
-    dot_type: DotType | None
-    reading: str
-
-
 class Tally(NamedTuple):
-    """Turns verdicts into the shares of one dot type. Those of any other count as `other`."""
+    """Turns counts of verdicts into shares. The label `other` is counted, and has no share."""
 
-    dot_type: DotType
-    readings: Sequence[str]
+    labels: Sequence[str]
     confusions: Floats | None = None
     seed: int = 0
 
-    def of(self, verdicts: Sequence[Verdict]) -> Iterator[Row]:
-        """A row for each reading."""
-        documents = {key: row for row, key in enumerate(dict.fromkeys(v[:2] for v in verdicts))}
-        counts = np.zeros((len(documents), len(self.readings)), np.int64)
-        for source, document, dot_type, reading in verdicts:
-            own = dot_type and dot_type.name == self.dot_type.name
-            counts[documents[source, document], self.readings.index(reading if own else OTHER)] += 1
-        counted, totals = np.array(self.readings) != OTHER, counts.sum(axis=0)
+    def of(self, verdicts: pl.DataFrame) -> dict[str, Row]:
+        """A row for each label."""
+        counts = count_table(verdicts, self.labels)
+        counted, totals = np.array([own != OTHER for own in self.labels], bool), counts.sum(axis=0)
         estimates = iter(estimate(counts, counted, self.confusions, self.seed))
-        for reading, count in zip(self.readings, totals.tolist(), strict=True):
-            yield {
-                "dot_type": self.dot_type.name,
-                "reading": reading,
-                "reading_name": self.dot_type.name_of(reading),
-                **(Estimate() if reading == OTHER else next(estimates))._asdict(),
+        return {
+            label: {
+                **(Estimate() if label == OTHER else next(estimates))._asdict(),
                 "count": count,
                 "mentions": int(totals[counted].sum()),
                 "other": int(totals[~counted].sum()),
-                "documents": len(documents),
+                "documents": len(counts),
                 "corrected": self.confusions is not None,
             }
+            for label, count in zip(self.labels, totals.tolist(), strict=True)
+        }
 
 
-def dot_types_in(verdicts: Sequence[Verdict]) -> list[DotType]:
-    """Those that the mentions are read under, the commonest first; failing that, those tried."""
-    tried = {v.dot_type.name: v.dot_type for v in verdicts if v.dot_type}
-    read = Counter(v.dot_type.name for v in verdicts if v.dot_type and v.reading != OTHER)
-    least = _STRAY * max(read.values(), default=0)
-    return [tried[name] for name, n in read.most_common() if n >= least] or list(tried.values())
+def count_table(verdicts: pl.DataFrame, labels: Sequence[str]) -> NDArray[np.int64]:
+    """Shape (documents, labels), from rows of `document`, `label` and, unless it is 1, `count`."""
+    documents, rows = np.unique(verdicts["document"].to_numpy(), return_inverse=True)
+    columns = verdicts["label"].cast(pl.Enum(labels)).to_physical().to_numpy()
+    counts = np.zeros((len(documents), len(labels)), np.int64)
+    np.add.at(counts, (rows, columns), verdicts["count"].to_numpy() if "count" in verdicts else 1)
+    return counts
+
+
+def rate(counts: NDArray[np.integer], words: NDArray[np.integer]) -> Estimate:
+    """Mentions per 1,000 words, from each document's. The interval is never under Poisson's."""
+    count, size = counts.sum(), max(words.sum(), 1)
+    if len(words) == 1:
+        return Estimate(float(1000 * count / size))
+    residuals = counts - words * (count / size)
+    variance = residuals @ residuals * len(words) / (len(words) - 1)
+    # The square root of a count is near to normal, even when the count is small.
+    reach = _Z / 2 * np.sqrt(max(variance / max(count, 1), 1))
+    bounds = count, max(np.sqrt(count) - reach, 0) ** 2, (np.sqrt(count + 1) + reach) ** 2
+    return Estimate(*(float(1000 * bound / size) for bound in bounds))
 
 
 def estimate(

@@ -1,35 +1,46 @@
-"""How often each reading of a noun occurs in a corpus."""
+"""How often each reading or sense of a noun occurs in a corpus."""
 
 import logging
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 
-from polyseme.corpus.index import Index, Shard, as_index
+from polyseme.corpus.groups import SOURCE, Groups
+from polyseme.corpus.index import Index, as_index
 from polyseme.errors import InputError, PolysemeError, StrPath
 from polyseme.executor import Executor
-from polyseme.lexicon.dot_types import OTHER, READINGS, DotType
-from polyseme.lexicon.lemmas import as_words, pointer
+from polyseme.lexicon.dot_types import OTHER
 from polyseme.readings.mentions import Mention
-from polyseme.readings.mentions.indexed import Sample, turns
-from polyseme.readings.mentions.labelled import Item, Labelled, read_labelled
+from polyseme.readings.mentions.indexed import Sample, typed_mentions
+from polyseme.readings.mentions.labelled import Labelled, read_labelled
 from polyseme.readings.taggers.choosing import choose_tagger
-from polyseme.readings.taggers.interface import Sentence, Span, Tagger, tag_mentions
-from polyseme.readings.usage.estimating import Floats, Tally, Verdict, dot_types_in
-from polyseme.space.occurrences import indexed_nouns
-from polyseme.tables import Row, Table, some_of, tidy
+from polyseme.readings.taggers.interface import Tagger
+from polyseme.readings.usage import labels
+from polyseme.readings.usage.correcting import (
+    MIN_LABELLED,
+    confusions_of,
+    reading_confusions,
+    sense_pairs,
+)
+from polyseme.readings.usage.estimating import Tally
+from polyseme.readings.usage.labels import Of
+from polyseme.readings.usage.tagged import IndexTagger
+from polyseme.tables import Row, Table, some_of
 
 log = logging.getLogger(__name__)
 
-ALL = "all"
-MIN_LABELLED = 20
-COLUMNS = {
-    **dict.fromkeys(("noun", "dot_type", "source", "reading", "reading_name"), str),
+_NAMES = {
+    "readings": ("noun", "dot_type", SOURCE, "reading", "reading_name"),
+    "senses": ("noun", SOURCE, "sense", "sense_name", "gloss"),
+    "synsets": ("noun", SOURCE, "synset", "sense", "sense_name", "gloss"),
+}
+_FIGURES: dict[str, type] = {
     **dict.fromkeys(("share", "low", "high"), float),
     **dict.fromkeys(("count", "mentions", "other", "documents"), int),
-    "corrected": bool,
+    **dict.fromkeys(("corrected", "sampled"), bool),
+    "in_index": int,
 }
 
 
@@ -38,6 +49,8 @@ def shares(
     index: Index | StrPath,
     dot_type: str | None = None,
     *,
+    of: Of | None = None,
+    by: str = SOURCE,
     tagger: Tagger | StrPath | None = None,
     fast: bool = False,
     encoder: str | None = None,
@@ -47,47 +60,42 @@ def shares(
     seed: int = 0,
     executor: Executor | None = None,
 ) -> Table:
-    """A row for each noun, dot type, source and reading. The source "all" is the whole index.
+    """A row for each noun, source and reading. The source "all" is the whole index.
 
-    `share` is the reading's part of the `mentions`, which leave out those counted in `other`.
-    `low` and `high` bound a 95% interval that resamples documents. `sample` tags at most so many
-    mentions of each noun, drawn at random. With `labelled`, the rows of `to_label` once their
-    readings are filled in, shares and intervals allow for the tagger's errors. `exact` takes the
-    nouns as they are spelled, plurals too.
+    `of` is "readings", "senses" or "synsets": by default readings, unless a noun has no dot type.
+    `by` is a field of the documents to group by instead, such as "genre".
+
+    `share` is a part of the `mentions`, which leave out those counted in `other`. `low` and `high`
+    bound a 95% interval that resamples documents. `sample` tags at most so many mentions of each
+    noun, drawn at random. With `labelled`, the rows of `to_label` once they are filled in, shares
+    and intervals allow for the tagger's errors. `exact` takes the nouns as spelled, plurals too.
 
     >>> shares("lambs", "corpus.index", fast=True).column("reading_name")[:3]
     ['animal', 'meat', 'underspecified']
+    >>> shares("garlic", "corpus.index", of="senses", sample=5)[0]["sense_name"]
+    'food'
     """
     tagger, index = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder), as_index(index)
-    tagger.require_language(index.language, index.path)
-    labels = labelled if isinstance(labelled, Labelled | None) else read_labelled(labelled)
-    found, executor = _mentions(nouns, index, exact), executor or Executor()
-    readers = {noun: tagger.readers_of(noun) for noun in found.members}
-    if unknown := [noun for noun, own in readers.items() if not own]:
-        raise PolysemeError(
-            f"{unknown[0]!r} is in no built-in dot type. Name the one that fits (--type), "
-            "or give a tagger of your own (--tagger)."
+    labels.check_of(of, tagger)
+    labels.check_sample(sample)
+    if of == "synsets":
+        labels.check_synsets(tagger, index.language)
+    reader, groups = IndexTagger(index, tagger, executor or Executor()), Groups.of(index, by)
+    known = labelled if isinstance(labelled, Labelled | None) else read_labelled(labelled)
+    found = typed_mentions(nouns, index, exact)
+    count = _Count(reader, groups, found, found.each_at_most(sample, seed), known, seed)
+    if not tagger.gives_senses:
+        of, rows = "readings", list(count.members())
+    else:
+        tagged = reader.mentions(count.drawn)
+        of = of or ("readings" if dot_type else _suited(tagged, tagger))
+        rows = list(
+            count.readings(tagged, tagger) if of == "readings" else count.senses(tagged, of)
         )
-    everyone = dict.fromkeys(reader for own in readers.values() for reader in own)
-    errors = {reader: _confusions(labels, tagger, reader) if labels else {} for reader in everyone}
-    order = np.random.default_rng(seed).permutation(len(found))
-    drawn = found.take(np.sort(order[turns(found.member[order]) < (sample or len(found))]))
-    rows: list[Row] = []
-    for reader, confusions in errors.items():
-        wanted = np.array([reader in own for own in readers.values()])[drawn.member]
-        for noun, verdicts in _tagged(drawn.take(np.flatnonzero(wanted)), reader, executor).items():
-            for own in dot_types_in(verdicts):
-                tally = Tally(own, reader.readings, confusions.get(own.name), seed)
-                rows += ({"noun": noun} | row for row in _by_source(verdicts, tally))
-    if unread := [noun for noun in readers if all(row["noun"] != noun for row in rows)]:
-        log.warning(f"No mention of {some_of(unread)} is read under any dot type.")
-    if labels and (plain := {row["dot_type"] for row in rows if not row["corrected"]}):
-        log.warning(f"Too few labels to correct the shares of {', '.join(sorted(plain))}.")
-    if labelled is None:
-        log.info(
-            "The intervals leave out the tagger's errors; a labelled sample corrects for them."
-        )
-    return Table(COLUMNS, ({name: row[name] for name in COLUMNS} for row in rows))
+    _report(rows, found.members, known)
+    if len(count.drawn) < len(found):
+        log.info(f"From a sample of {len(count.drawn):,} of {len(found):,} mentions, seed {seed}.")
+    return groups.table(dict.fromkeys(_NAMES[of], str) | _FIGURES, rows)
 
 
 def to_label(
@@ -95,116 +103,121 @@ def to_label(
     index: Index | StrPath,
     size: int = 200,
     *,
+    of: Of | None = None,
     exact: bool = False,
     seed: int = 0,
     executor: Executor | None = None,
 ) -> Table:
     """Random mentions of the nouns, as many of each as can be, with `reading` left to fill in.
 
+    For shares `of` senses or synsets the column is `sense`.
+
     >>> to_label(["lamb", "duck"], "corpus.index", 50)
     <Table of 50 rows: reading, text, source>
     """
     if size < 1:
         raise PolysemeError("The sample needs at least one mention.")
-    passages = (
-        _mentions(nouns, as_index(index), exact).at_most(size, evenly=True, seed=seed).passages()
-    )
+    drawn = typed_mentions(nouns, as_index(index), exact).at_most(size, evenly=True, seed=seed)
     rows = [
-        {"reading": None, "text": Mention(*passage[:3]).bracketed(), "source": passage.source}
-        for passage in passages
+        ({"reading": None} if of in (None, "readings") else {"sense": None, "lemma": noun})
+        | {"text": Mention(*passage[:3]).bracketed(), "source": passage.source}
+        for noun, passage in zip(drawn.frame()["lemma"], drawn.passages(), strict=True)
     ]
     order = np.random.default_rng(seed).permutation(len(rows))
     return Table(dict.fromkeys(rows[0], str), (rows[number] for number in order))
 
 
-def _mentions(words: str | Sequence[str], index: Index, exact: bool) -> Sample:
-    """Those that a concordance of each word has."""
-    nouns, absent = [], []
-    for word in as_words(words):
-        try:
-            found = indexed_nouns(index, word, exact)
-        except PolysemeError as error:
-            absent.append(str(error))
-        else:
-            nouns.append(found[0])
-            if not exact and (message := pointer(word, found)):
-                log.info(message)
-    if not nouns:
-        raise PolysemeError("\n".join(absent) or "Name at least one noun.")
-    for message in absent:
-        log.warning(message)
-    return Sample.of_nouns(index, nouns)
+@dataclass(frozen=True)
+class _Count:
+    """The mentions that were `found` and those `drawn` from them, and how to count them."""
+
+    reader: IndexTagger
+    groups: Groups
+    found: Sample
+    drawn: Sample
+    labelled: Labelled | None
+    seed: int
+
+    def members(self) -> Iterator[Row]:
+        """For a tagger made of several, each of which reads all the mentions of its own nouns."""
+        tagger = self.reader.tagger
+        readers = {noun: tagger.readers_of(noun) for noun in self.found.members}
+        if unknown := [noun for noun, own in readers.items() if not own]:
+            raise PolysemeError(
+                f"{unknown[0]!r} is in no dot type of this tagger. The default tagger gives any "
+                "noun's senses. Or name the type that fits (--type)."
+            )
+        for own in dict.fromkeys(one for several in readers.values() for one in several):
+            theirs = [own in several for several in readers.values()]
+            alone = all(len(several) == 1 for several in readers.values() if own in several)
+            # Only the whole tagger's rows are stored.
+            stored = alone and self.reader.has_stored(0)
+            reader = self.reader if stored else replace(self.reader, tagger=own)
+            wanted = self.drawn.take(np.flatnonzero(np.array(theirs)[self.drawn.member]))
+            yield from self.readings(reader.mentions(wanted), own)
+
+    def readings(self, tagged: pl.DataFrame, reader: Tagger) -> Iterator[Row]:
+        known, whole, language = self.labelled, self.reader.tagger, self.found.index.language
+        errors = reading_confusions(known, whole, reader, language) if known else {}
+        for noun, rows in self._by_noun(tagged):
+            for own in labels.dot_types_in(rows, reader):
+                names = {
+                    name: {"dot_type": own.name, "reading": name, "reading_name": own.name_of(name)}
+                    for name in reader.readings
+                    if name != OTHER
+                }
+                tally = Tally(reader.readings, errors.get(own.name), self.seed)
+                verdicts = rows.with_columns(label=labels.reading_under(own))
+                yield from self._by_group(noun, verdicts, tally, names)
+
+    def senses(self, tagged: pl.DataFrame, of: Of) -> Iterator[Row]:
+        known, tagger, language = self.labelled, self.reader.tagger, self.found.index.language
+        for noun, rows in self._by_noun(tagged):
+            pairs = sense_pairs(known, tagger, noun, of, language) if known else []
+            names = labels.senses_in(rows, of, tagger, (own for pair in pairs for own in pair))
+            tally = Tally(list(names), confusions_of(pairs, list(names)), self.seed)
+            verdicts = rows.with_columns(label=labels.sense_label(of))
+            yield from self._by_group(noun, verdicts, tally, names)
+
+    def _by_noun(self, tagged: pl.DataFrame) -> list[tuple[str, pl.DataFrame]]:
+        parts = tagged.partition_by("lemma", as_dict=True)
+        return [(noun, parts[noun,]) for noun in self.found.members if (noun,) in parts]
+
+    def _by_group(
+        self, noun: str, verdicts: pl.DataFrame, tally: Tally, names: dict[str, Row]
+    ) -> Iterator[Row]:
+        own = np.flatnonzero(self.found.member == self.found.members.index(noun))
+        everything = self.groups.split(self.found.take(own).frame())
+        for group, part in self.groups.split(verdicts).items():
+            figures, size = tally.of(part), len(everything[group])
+            whole = {"noun": noun, SOURCE: group, "sampled": len(part) < size, "in_index": size}
+            yield from (whole | named | figures[label] for label, named in names.items())
 
 
-def _tagged(sample: Sample, tagger: Tagger, executor: Executor) -> dict[str, list[Verdict]]:
-    nouns, work = np.array(sample.members, object)[sample.member], []
-    for shard, first, last in sample.by_shard():
-        own, nouns = np.split(nouns, [len(first)])
-        work.append((shard, first, last, own))
-    job = partial(_tag_shard, tagger.with_jobs(1) if work[1:] else tagger, sample.index.language)
-    parts = executor.map(job, work, description=f"Tagging {len(sample):,} mentions")
-    by_noun: dict[str, list[Verdict]] = {noun: [] for noun in sample.members}
-    for (*_, own), verdicts in zip(work, parts, strict=True):
-        for noun, verdict in zip(own, verdicts, strict=True):
-            by_noun[noun].append(verdict)
-    return by_noun
+def _suited(tagged: pl.DataFrame, tagger: Tagger) -> Of:
+    """Readings, if each noun is mostly read under a dot type, or under one that lists it."""
+    read = pl.col("reading") != OTHER
+    members = [f"{own.name} {noun}" for own in tagger.dot_types for noun in own.members]
+    listed = read & pl.concat_str("dot_type", "lemma", separator=" ").is_in(members)
+    nouns = tagged.group_by("lemma").agg(typed=(read.mean() >= 0.5) | listed.any())
+    plain = nouns.filter(~pl.col("typed"))["lemma"].sort().to_list()
+    if not plain:
+        log.info("These are readings; --of senses counts every use.")
+    elif len(plain) < len(nouns):
+        log.info(f"These are senses, as {some_of(plain)} mostly has no dot type.")
+    return "senses" if plain else "readings"
 
 
-def _tag_shard(
-    tagger: Tagger, language: str, work: tuple[Shard, np.ndarray, np.ndarray, np.ndarray]
-) -> list[Verdict]:
-    shard, first, last, nouns = work
-    passages = shard.passages(first, last)
-    marked = [
-        Sentence(text, [Span(start, end, noun)])
-        for (text, start, end, *_), noun in zip(passages, nouns, strict=True)
-    ]
-    sentences = np.searchsorted(shard.sentence_starts, first, "right") - 1
-    documents = shard.sentence_document[sentences].astype(np.int64) + shard.first_document
-    return [
-        Verdict(passage.source, document, tag.dot_type, tag.reading)
-        for passage, document, (tag,) in zip(
-            passages, documents.tolist(), tagger.tag(marked, language), strict=True
+def _report(rows: list[Row], nouns: Sequence[str], labelled: Labelled | None) -> None:
+    if unread := [noun for noun in nouns if all(row["noun"] != noun for row in rows)]:
+        log.warning(f"No mention of {some_of(unread)} is read under a dot type; try --of senses.")
+    if labelled is None:
+        log.info(
+            "The intervals leave out the tagger's errors; a labelled sample corrects for them."
         )
-    ]
-
-
-def _confusions(labelled: Labelled, tagger: Tagger, reader: Tagger) -> dict[str, Floats]:
-    """For each of a reader's dot types, its labelled mentions by label and verdict."""
-    items = [item for item in labelled.items if reader in _judges(item, tagger)]
-    tags = tag_mentions(reader, [item.mention for item in items])
-    # A label such as "literal" is of the dot type that its noun is most often given.
-    given = Counter((tag.lemma, tag.dot_type) for tag in tags if tag.dot_type)
-    usual = dict(pair for pair, _ in reversed(given.most_common()))
-    counts: dict[str, Floats] = defaultdict(lambda: np.zeros((len(reader.readings),) * 2))
-    for item, tag in zip(items, tags, strict=True):
-        for own in _naming(item, reader.dot_types) or filter(None, [usual.get(tag.lemma)]):
-            verdict = tag.reading if tag.dot_type and tag.dot_type.name == own.name else OTHER
-            cell = labelled.reading(item, own, reader.readings), verdict
-            counts[own.name][tuple(map(reader.readings.index, cell))] += 1
-    enough = {name: own for name, own in counts.items() if own.sum() >= MIN_LABELLED}
-    if not enough:
-        names = some_of(list(counts) or [own.name for own in reader.dot_types])
-        cause = f"{len(items)} labelled mentions of {names}; a correction needs {MIN_LABELLED}"
-        raise InputError(labelled.source, cause)
-    return enough
-
-
-def _judges(item: Item, tagger: Tagger) -> Sequence[Tagger]:
-    """A label such as "maker" says nothing of the noun's other dot types."""
-    readers = tagger.readers_of(item.lemma or item.mention.noun)
-    return [reader for reader in readers if _naming(item, reader.dot_types)] or readers
-
-
-def _naming(item: Item, dot_types: Sequence[DotType]) -> list[DotType]:
-    """The dot types that have the item's label as a name of their own."""
-    label = tidy(item.label).casefold()
-    return [own for own in dot_types if label in {own.literal, own.metonymic} - set(READINGS)]
-
-
-def _by_source(verdicts: list[Verdict], tally: Tally) -> Iterator[Row]:
-    parts = defaultdict(list)
-    for verdict in verdicts:
-        parts[f"{ALL} (source)" if verdict.source == ALL else verdict.source].append(verdict)
-    for source, part in [(ALL, verdicts), *sorted(parts.items())]:
-        yield from (row | {"source": source} for row in tally.of(part) if row["reading"] != OTHER)
+    elif plain := {row.get("dot_type", row["noun"]) for row in rows if not row["corrected"]}:
+        names = some_of(sorted(plain))
+        if not any(row["corrected"] for row in rows):
+            cause = f"a correction needs {MIN_LABELLED} labelled mentions of {names}"
+            raise InputError(labelled.source, cause)
+        log.warning(f"Too few labels to correct the shares of {names}.")

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+import polars as pl
+
 from polyseme.errors import StrPath
 from polyseme.lexicon.dot_types import DotType
 from polyseme.readings.taggers.choosing import as_tagger
 from polyseme.readings.taggers.interface import Sentence, Span, Tagger
-from polyseme.readings.usage.estimating import Tally, Verdict, dot_types_in
+from polyseme.readings.usage.estimating import Tally
+from polyseme.readings.usage.labels import dot_types_in, reading_under
 from polyseme.tables import Table
 
 _NAMES = dict.fromkeys(("dot_type", "reading", "reading_name"), str)
@@ -45,14 +48,21 @@ def tag_concordance(
     """
     tagger = as_tagger(tagger)
     marked = [Sentence(line["text"], [Span(line["start"], line["end"], noun)]) for line in lines]
-    tagged, verdicts = [], []
+    tagged, verdicts, documents = [], [], dict[tuple[str, str], int]()
     for line, (tag,) in zip(lines, tagger.tag(marked), strict=True):
         name, chance = tag.dot_type and tag.dot_type.name, tag.probabilities[tag.reading]
         values = name, tag.reading, tag.reading_name, chance
         tagged.append(line | dict(zip(_READING_COLUMNS, values, strict=True)))
-        verdicts.append(Verdict(line["source"], line["document"], tag.dot_type, tag.reading))
-    found = dot_types_in(verdicts) or (tagger.dot_types if len(tagger.dot_types) == 1 else ())
-    rows = (row for own in found for row in Tally(own, tagger.readings, seed=seed).of(verdicts))
+        document = documents.setdefault((line["source"], line["document"]), len(documents))
+        verdicts.append((document, name, tag.reading))
+    frame = pl.DataFrame(verdicts, {"document": int, "dot_type": str, "reading": str}, orient="row")
+    found = dot_types_in(frame, tagger) or (tagger.dot_types if len(tagger.dot_types) == 1 else ())
+    tally = Tally(tagger.readings, seed=seed)
+    rows = (
+        {"dot_type": own.name, "reading": reading, "reading_name": own.name_of(reading)} | row
+        for own in found
+        for reading, row in tally.of(frame.with_columns(label=reading_under(own))).items()
+    )
     return TaggedConcordance(
         next(iter(found), None),
         Table(lines.types | _READING_COLUMNS, tagged),
