@@ -2,7 +2,7 @@
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, cast
 
 import typer
 from typer import Argument, Option
@@ -36,7 +36,7 @@ Encoder = Annotated[
 ]
 SampleSize = Annotated[
     int | None,
-    Option(help="The most mentions to cluster. Default: 5,000; masked 2,000; the paper's 100,000."),
+    Option(help="The most mentions to cluster. Default: 5,000; neural 2,000; the paper's 100,000."),
 ]
 AllMembers = Annotated[
     bool, Option("--all-members", help="Use a built-in type's broad list, not the paper's.")
@@ -54,10 +54,12 @@ def induce(
     ],
     index: IndexOption,
     output: Output,
-    k: Annotated[int, Option("-k", help="How many senses to find.")] = 3,
+    k: Annotated[
+        str, Option("-k", metavar="N|auto", help="How many senses to find; auto tries 2 to 8.")
+    ] = "3",
     contexts: Annotated[
-        Literal["window", "syntax", "masked"] | None,
-        Option(help="Default: syntax, or window if the corpus is not parsed."),
+        Literal["window", "syntax", "encoder", "masked"] | None,
+        Option(help="Default: encoder for one noun; else syntax, or window with no parse."),
     ] = None,
     clusterer: Annotated[Literal["kmeans", "spectral"], Option(help="How to group.")] = "kmeans",
     paper: Annotated[bool, Option("--paper", help="Romeo et al.'s set-up.")] = False,
@@ -81,7 +83,7 @@ def induce(
     tagger = induce(
         as_class(dot_type, all_members=all_members, encoding=encoding),
         index,
-        k,
+        int(k) if k.isdecimal() else cast('Literal["auto"]', k),
         contexts=contexts,
         clusterer=clusterer,
         paper=paper,
@@ -111,6 +113,17 @@ def contexts(tagger: TaggerArgument, top: Top = 20, format: Format = "table") ->
 def examples(tagger: TaggerArgument, top: Top = 10, format: Format = "table") -> None:
     """Each sense's typical sentences."""
     emit(_load(tagger).examples(top), format, shown=("sense", "member", "text"))
+
+
+@senses.command()
+def mentions(
+    tagger: TaggerArgument, index: IndexOption, jobs: Jobs = None, format: Format = "table"
+) -> None:
+    """Every mention of the class in an index, with its sense."""
+    from polyseme.executor import Executor
+
+    table = _load(tagger).mentions(index, executor=Executor(jobs))
+    emit(table, format, shown=("sense", "member", "source", "text"))
 
 
 @senses.command()
@@ -166,8 +179,8 @@ def evaluate_senses(
         Path | None, Option("--output", "-o", help="A folder for the HTML report and its tables.")
     ] = None,
     methods: Annotated[
-        list[Literal["paper", "window", "syntax", "masked"]] | None,
-        Option("--contexts", help="Repeat for several. Default: all but masked."),
+        list[Literal["paper", "window", "syntax", "encoder", "masked"]] | None,
+        Option("--contexts", help="Repeat for several. Default: paper, window and syntax."),
     ] = None,
     clusterers: Annotated[
         list[Literal["kmeans", "spectral"]] | None, Option("--clusterer", help="Default: both.")
@@ -226,7 +239,7 @@ def _show(tagger: "InducedTagger", format: FormatName, top: int = 10) -> None:
         screen.print(Text.assemble((printable(sense["sense"]), "bold"), f": {size}"))
         lines = Table.grid(padding=(0, 2))
         for name in ("distinctive", "frequent"):
-            lines.add_row(f"  {name}", Text(printable("; ".join(sense[name]))))
+            lines.add_row(f"  {name}", Text(printable("; ".join(tagger.worded(sense[name])))))
         for row in (row for row in sentences if row["sense"] == sense["sense"]):
             sentence = Text(printable(row["text"]))
             sentence.stylize("bold underline", row["start"], row["end"])

@@ -126,7 +126,9 @@ def test_masked_contexts_find_the_senses_and_tag_new_text(planted, tmp_path):
         opened.with_encoder(str(save_tiny_encoder(tmp_path / "tiny"))).probabilities([mention])
 
 
-@pytest.mark.parametrize("how", [{"paper": True}, {}, {"clusterer": "spectral"}])
+@pytest.mark.parametrize(
+    "how", [{"paper": True}, {}, {"contexts": "window"}, {"clusterer": "spectral"}]
+)
 def test_identical_mentions_are_one_sense_and_say_so(tmp_path, caplog, how):
     tagger = induce("lamb", index_of(tmp_path, ["we saw the little lamb/NOUN"] * 5), **how)
     assert tagger.summary().column("mentions") == [5]
@@ -135,13 +137,15 @@ def test_identical_mentions_are_one_sense_and_say_so(tmp_path, caplog, how):
 
 def test_mentions_with_no_context_take_up_no_cluster(tmp_path):
     sentences = ["roast lamb/NOUN", "lamb/NOUN bleats", "lamb/NOUN"] * 4
-    tagger = induce("lamb", index_of(tmp_path, sentences), 2, clusterer="spectral")
+    tagger = induce(
+        "lamb", index_of(tmp_path, sentences), 2, contexts="window", clusterer="spectral"
+    )
     assert tagger.summary().column("mentions") == [4, 4]
 
 
 def test_a_list_of_bare_words_has_nothing_to_cluster(tmp_path):
     with pytest.raises(PolysemeError, match="with any known context"):
-        induce("lamb", index_of(tmp_path, ["lamb/NOUN"] * 4))
+        induce("lamb", index_of(tmp_path, ["lamb/NOUN"] * 4), contexts="window")
 
 
 @pytest.mark.parametrize(
@@ -151,6 +155,7 @@ def test_a_list_of_bare_words_has_nothing_to_cluster(tmp_path):
         ("locorg", {}, "no mentions of Afghanistan"),
         ("lamb", {"k": 3}, "only 2 mentions .* fewer than the 3 senses"),
         ("lamb", {"k": 2, "paper": True}, "no mentions of lamb .* five words or more"),
+        ("lamb", {"k": "many"}, "or auto, not many"),
         ("lamb", {"k": 1}, "k must be from 2"),
         ("lamb", {"sample": 2}, "sample must have"),
         ("lamb", {"paper": True, "contexts": "masked"}, "does not go with"),
@@ -178,6 +183,8 @@ def test_a_foreign_corpus_is_never_read_with_english_models(tmp_path):
         tagger.probabilities([Mention("pieni lammas", 6, 12)])
     with pytest.raises(PolysemeError, match="--encoder"):
         induce("lammasta", index, contexts="masked")
+    with pytest.raises(PolysemeError, match="does not know the language 'fi'"):
+        induce("lammasta", index, contexts="encoder")
 
 
 def test_new_text_is_parsed_in_the_language_of_the_corpus(tmp_path, german):
@@ -185,7 +192,7 @@ def test_new_text_is_parsed_in_the_language_of_the_corpus(tmp_path, german):
         "wir essen heute Lamm/NOUN mit Bohnen",
         "das kleine Lamm/NOUN steht auf der Wiese",
     )
-    tagger = induce("Lamm", index_of(tmp_path, [eaten] * 12 + [grazing] * 8), 2)
+    tagger = induce("Lamm", index_of(tmp_path, [eaten] * 12 + [grazing] * 8), 2, contexts="window")
     new = ["Wir essen heute [Lamm] mit Reis.", "Das kleine [Lamm] steht auf dem Hof."]
     assert tagger.probabilities(list(map(Mention.from_brackets, new))).argmax(1).tolist() == [0, 1]
 

@@ -1,5 +1,6 @@
 """The ways to group mentions. Any object with scikit-learn's `fit_predict` is one too."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,6 +12,7 @@ from polyseme.readings.induction.vectors import Vectors, centroids, cosines, den
 _MAX_ITERATIONS = 300
 _SETTLED = 1e-3  # a restart ends when no more than this share of the mentions moves
 _DISTANCES_AT_ONCE = 1 << 24
+_JUDGED = 2000  # mentions, since a silhouette takes every pair
 
 
 class Clusterer(Protocol):
@@ -53,6 +55,25 @@ def find_centres(vectors: Vectors, clusterer: Clusterer) -> np.ndarray:
     centres = centroids(vectors[grouped], np.unique(labels[grouped], return_inverse=True)[1])
     sizes = np.bincount(cosines(vectors, centres).argmax(axis=1))
     return centres[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
+
+
+def best_centres(vectors: Vectors, clusterers: Sequence[Clusterer], seed: int) -> np.ndarray:
+    """Those of the clusterer whose clusters have the greatest mean silhouette, by cosine."""
+    found = [find_centres(vectors, clusterer) for clusterer in clusterers]
+    if len(found) == 1:
+        return found[0]
+    from sklearn.metrics import pairwise_distances, silhouette_score
+
+    judged = vectors[np.random.default_rng(seed).permutation(vectors.shape[0])[:_JUDGED]]
+    distances = pairwise_distances(judged, metric="cosine")
+
+    def silhouette(centres: np.ndarray) -> float:
+        labels = cosines(judged, centres).argmax(axis=1)
+        if not 1 < len(set(labels)) < len(labels):
+            return -1
+        return silhouette_score(distances, labels, metric="precomputed")
+
+    return max(found, key=silhouette)
 
 
 def _starts(vectors: Vectors, k: int, restarts: int, random: np.random.Generator) -> np.ndarray:

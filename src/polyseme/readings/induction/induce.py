@@ -15,16 +15,22 @@ from polyseme.errors import PolysemeError, StrPath
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import DotType, built_in_names, load_dot_type
 from polyseme.lexicon.lemmas import as_words, find_lemmas, singulars
-from polyseme.readings.induction.clusterers import Clusterer, find_centres
+from polyseme.readings.induction.clusterers import Clusterer, best_centres
 from polyseme.readings.induction.evidence import Evidence
 from polyseme.readings.induction.induced import InducedTagger
-from polyseme.readings.induction.method import ClustererName, Method
+from polyseme.readings.induction.method import (
+    ENCODER_LANGUAGES,
+    ClustererName,
+    ContextsName,
+    Method,
+)
 from polyseme.readings.induction.vectors import cosines
 from polyseme.readings.mentions.indexed import Sample
 from polyseme.space.occurrences import IndexedNouns
 from polyseme.tables import some_of
 
 MAX_K = 100
+AUTO_K = range(2, 9)
 MAX_SAMPLE = 1_000_000
 _MEDIAN_ODDS = 9  # of the nearest centre against the next, for the median mention
 
@@ -34,9 +40,9 @@ logger = logging.getLogger(__name__)
 def induce(
     dot_type: DotType | StrPath | Iterable[str],
     index: Index | StrPath,
-    k: int = 3,
+    k: int | Literal["auto"] = 3,
     *,
-    contexts: Literal["window", "syntax", "masked"] | None = None,
+    contexts: Literal["window", "syntax", "encoder", "masked"] | None = None,
     clusterer: ClustererName | Clusterer = "kmeans",
     paper: bool = False,
     all_members: bool = False,
@@ -50,40 +56,51 @@ def induce(
 
     `dot_type` is a built-in name, a file, or the member nouns. The paper's five types have the
     paper's members, unless `all_members` asks for their broad lists. `paper` is Romeo et al.'s
-    set-up; otherwise `contexts` defaults to the best that needs no neural model. `clusterer` may
-    be any object with scikit-learn's `fit_predict`, which then decides the number of senses.
-    `sample` is the most mentions to cluster. `encoder` is the masked language model, and
-    `pipeline` the spaCy pipeline that will read new text, by default the index's language's.
+    set-up; otherwise `contexts` are the bundled encoder's for one noun, and syntax for a class.
+    `k="auto"` chooses the number. `clusterer` may be any object with scikit-learn's `fit_predict`,
+    which then decides it. `sample` is the most mentions to cluster. `encoder` is the masked
+    language model, and `pipeline` the spaCy pipeline that will read new text, by default the
+    index's language's.
 
     >>> induce(["lamb", "duck", "rabbit"], "corpus.index").summary().column("mentions")
     [90, 60, 40]
     """
-    _check(k, sample, paper, contexts, encoder)
+    _check(k, paper, contexts, encoder)
     index = as_index(index)
     dot_type = _singular(as_class(dot_type, all_members=all_members), index)
-    best: Literal["window", "syntax"] = "syntax" if index.parsed else "window"
-    kind = "paper" if paper else contexts or best
+    kind = "paper" if paper else contexts or _usual_contexts(dot_type, index)
+    fewest = 2 if k == "auto" else k
+    check_sample(sample, fewest)
     method = Method(index, kind, encoder, pipeline, executor or Executor())
-    grouper = method.clusterer(clusterer, k, seed) if isinstance(clusterer, str) else clusterer
+    choices = AUTO_K if k == "auto" else [k]
+    named = isinstance(clusterer, str)
+    groupers = [
+        method.clusterer(clusterer, n, seed) if isinstance(clusterer, str) else clusterer
+        for n in choices
+    ]
 
     mentions = method.mentions(dot_type)
-    require_mentions(dot_type, mentions, k)
+    require_mentions(dot_type, mentions, fewest)
     drawn = method.sample(mentions, sample, seed)
     _report(mentions, drawn, seed, evenly=not paper)
     embedded = method.embed(dot_type, drawn, seed)
     if len(embedded.sample) < len(drawn):
         usable = "in sentences of five words or more" if paper else "with any known context"
         logger.info(f"Keeping the {len(embedded.sample):,} {usable}.")
-        require_mentions(dot_type, embedded.sample, k, f" {usable}")
+        require_mentions(dot_type, embedded.sample, fewest, f" {usable}")
 
-    centres = find_centres(embedded.vectors, grouper)
-    if isinstance(clusterer, str) and len(centres) < k:
+    centres = best_centres(
+        embedded.vectors, groupers[: len(embedded.sample) - 1 if named else 1], seed
+    )
+    if named and k == "auto":
+        logger.info(f"Chose k = {len(centres)}, whose clusters stand furthest apart.")
+    elif named and len(centres) < fewest:
         logger.warning(f"The contexts tell apart only {len(centres)} of the {k} senses asked for.")
     similarities = cosines(embedded.vectors, centres)
     settings = {
         "contexts": kind,
         "clusterer": clusterer if isinstance(clusterer, str) else type(clusterer).__name__,
-        "k": k,
+        "k": len(centres) if k == "auto" else k,
         "seed": seed,
         "mentions": len(mentions),
         "clustered": len(embedded.sample),
@@ -139,12 +156,16 @@ def check_encoder(encoder: str | None, contexts: Iterable[str | None]) -> None:
         raise PolysemeError("--encoder is for --contexts masked.")
 
 
-def _check(
-    k: int, sample: int | None, paper: bool, contexts: str | None, encoder: str | None
-) -> None:
-    if not 2 <= k <= MAX_K:
-        raise PolysemeError(f"k must be from 2 to {MAX_K}, not {k}.")
-    check_sample(sample, k)
+def _usual_contexts(dot_type: DotType, index: Index) -> ContextsName:
+    """Counted contexts split one noun by its grammar: *a chair*, *the chair*, *his chair*."""
+    if len(dot_type.members) == 1 and index.language in ENCODER_LANGUAGES:
+        return "encoder"
+    return "syntax" if index.parsed else "window"
+
+
+def _check(k: int | str, paper: bool, contexts: str | None, encoder: str | None) -> None:
+    if k not in ("auto", *range(2, MAX_K + 1)):
+        raise PolysemeError(f"k must be from 2 to {MAX_K}, or auto, not {k}.")
     if paper and contexts not in (None, "window"):
         raise PolysemeError(f"--paper uses a window, so it does not go with {contexts} contexts.")
     check_encoder(encoder, [contexts])

@@ -10,24 +10,32 @@ from typing import Any, Self
 
 import numpy as np
 
+from polyseme.corpus.index import Index, as_index
+from polyseme.encoders.senses import softmax
 from polyseme.errors import InputError, PolysemeError, StrPath
+from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import DotType
 from polyseme.lexicon.lemmas import as_words
+from polyseme.readings.induction.encoded import Encoded
 from polyseme.readings.induction.evidence import Evidence
+from polyseme.readings.induction.listing import indexed_vectors
 from polyseme.readings.induction.masked import Masked
 from polyseme.readings.induction.preferences import Preferences
 from polyseme.readings.induction.random_indexing import RandomIndexing
 from polyseme.readings.induction.representation import Representation
 from polyseme.readings.induction.vectors import cosines
 from polyseme.readings.mentions import Mention
-from polyseme.readings.taggers.members import MemberTagger, softmax
+from polyseme.readings.mentions.indexed import find_mentions
+from polyseme.readings.taggers.members import MemberTagger
 from polyseme.space.weighting import log_likelihood
+from polyseme.space.wording import phrases
 from polyseme.storage import read_manifest, saving
 from polyseme.tables import Row, Table, tidy
 
 _LOADERS: dict[str, Callable[[Path, dict[str, Any]], Representation]] = {
     "random_indexing": RandomIndexing.load,
     "preferences": Preferences.load,
+    "encoder": Encoded.load,
     "masked": Masked.load,
 }
 _MENTION_COLUMNS = {
@@ -146,6 +154,27 @@ class InducedTagger(MemberTagger):
             for row in _varied(row for row in mentions if row["sense"] == sense)[:top]
         ]
         return Table(_MENTION_COLUMNS, rows)
+
+    def mentions(self, index: Index | StrPath, *, executor: Executor | None = None) -> Table:
+        """Every mention of the members in an index, clustered or not, with its sense.
+
+        As in `induce`, those that have no usable context are left out.
+        """
+        index, executor = as_index(index), executor or Executor()
+        self.require_language(index.language, index.path)
+        paper = self.settings.get("contexts") == "paper"
+        found = find_mentions(index, self.dot_type.members, executor, any_case=paper)
+        rows = []
+        for batch, vectors in indexed_vectors(self.representation, found, executor):
+            near = cosines(vectors, self.centres)
+            for passage, member, own in zip(batch.passages(), batch.member, near, strict=True):
+                named = {"sense": self.names[own.argmax()], "member": batch.members[member]}
+                rows.append(named | passage._asdict() | {"similarity": round(float(own.max()), 4)})
+        return Table(_MENTION_COLUMNS | {"document": str}, rows)
+
+    def worded(self, contexts: Sequence[str]) -> list[str]:
+        """Contexts as people read them. The paper's are bare words, which stay as they are."""
+        return phrases(contexts, next(iter(self.languages), "en")) or list(contexts)
 
     def points(self) -> Table:
         """A random sample of the mentions, with their places on the map."""

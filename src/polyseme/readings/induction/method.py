@@ -13,17 +13,20 @@ from polyseme.errors import InputError, PolysemeError
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import DotType
 from polyseme.readings.induction.clusterers import Clusterer, KMeans
+from polyseme.readings.induction.encoded import Encoded
 from polyseme.readings.induction.masked import ENGLISH_TEMPLATES, Slots
 from polyseme.readings.induction.preferences import DEPENDENCIES, POSITIONS, CorpusPreferences
 from polyseme.readings.induction.random_indexing import RandomIndexing
 from polyseme.readings.induction.representation import Embedded, sample_bags
 from polyseme.readings.induction.spectral import Spectral, conductance, normalised_cut
 from polyseme.readings.mentions.indexed import Sample, find_mentions
+from polyseme.readings.taggers.sense import SenseTagger
 
-ContextsName = Literal["paper", "window", "syntax", "masked"]
+ContextsName = Literal["paper", "window", "syntax", "encoder", "masked"]
 ClustererName = Literal["kmeans", "spectral"]
 
-SAMPLE_SIZES = {"paper": 100_000, "window": 5000, "syntax": 5000, "masked": 2000}
+SAMPLE_SIZES = {"paper": 100_000, "window": 5000, "syntax": 5000, "encoder": 2000, "masked": 2000}
+ENCODER_LANGUAGES = SenseTagger.languages
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +41,17 @@ class Method:
 
     def __post_init__(self) -> None:
         if self.contexts not in get_args(ContextsName):
-            raise PolysemeError(f"Contexts are window, syntax or masked, not {self.contexts!r}.")
+            raise PolysemeError(
+                f"Contexts are window, syntax, encoder or masked, not {self.contexts!r}."
+            )
         if self.contexts == "syntax" and not self.index.parsed:
             raise InputError(self.index.path, "the corpus is not parsed; use --contexts window")
         if self.contexts == "masked" and not self.encoder and self.index.language != ENGLISH:
             cause = "the corpus is not English; name a model for its language with --encoder"
             raise InputError(self.index.path, f"{cause}, such as FacebookAI/xlm-roberta-base")
+        if self.contexts == "encoder" and self.index.language not in ENCODER_LANGUAGES:
+            cause = f"the bundled encoder does not know the language {self.index.language!r}"
+            raise InputError(self.index.path, f"{cause}; use other --contexts")
 
     def mentions(self, dot_type: DotType) -> Sample:
         lower_cased = self.contexts == "paper"
@@ -59,8 +67,10 @@ class Method:
             placeholder = f"{dot_type.name.lower()}dot"
             paper = RandomIndexing(placeholder, dot_type.members, self._pipeline, seed)
             return paper.embed(sample, self.executor)
+        kind = DEPENDENCIES if self.index.parsed else POSITIONS
+        if self.contexts == "encoder":
+            return Encoded.embed(sample, sample_bags(sample, kind, self.executor), self.executor)
         if self.contexts == "masked":
-            kind = DEPENDENCIES if self.index.parsed else POSITIONS
             templates = ENGLISH_TEMPLATES if self.index.language == ENGLISH else ("{mask}",)
             encoder = load_encoder(_findable(self.encoder or DEFAULT_ENCODER))
             slots = Slots(encoder.checkpoint, templates)
