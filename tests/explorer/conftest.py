@@ -52,8 +52,9 @@ def serving():
     """Run `polyseme serve` on a free port, give its address, and kill it without warning."""
 
     @contextmanager
-    def serve(folder, *arguments):
-        command = [sys.executable, "-m", "polyseme", "serve", "--port=0", "--fast", *arguments]
+    def serve(folder, *arguments, fast=True):
+        command = [sys.executable, "-m", "polyseme", "serve", "--port=0", *arguments]
+        command += ["--fast"] * fast
         with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
             try:
                 said = []

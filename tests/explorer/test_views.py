@@ -18,7 +18,7 @@ PATHS = ["/", "/alternation", "/alternation/anm-fod", "/word/lamb", "/shares/lam
 PARAMETERS = [
     *("start", "show", "scorer", "only", "min_frequency", "first", "has", "missing", "status"),
     *("all", "tagger", "type", "context", "reading", "seed", "format", "text", "q"),
-    *("noun", "of", "exact"),
+    *("noun", "of", "exact", "by", "class", "group", "sense", "synset"),
 ]
 
 
@@ -58,7 +58,9 @@ def test_what_an_address_gives(client, path, status, text):
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=80)
 @given(
-    st.sampled_from([*PATHS, "/text", "/search", "/suggest", "/contexts"]),
+    st.sampled_from(
+        [*PATHS, "/text", "/search", "/suggest", "/contexts", "/rates", "/sentences", "/uses/lamb"]
+    ),
     st.dictionaries(
         st.sampled_from(PARAMETERS), st.text() | st.integers().map(str), min_size=1, max_size=3
     ),

@@ -12,12 +12,13 @@ from werkzeug.exceptions import HTTPException
 
 from polyseme.charts.style import colours
 from polyseme.errors import PolysemeError
-from polyseme.explorer import alternations, audit, nouns, readings, usage
+from polyseme.explorer import alternations, audit, nouns, readings, senses, usage
 from polyseme.explorer.guards import is_local, protect
 from polyseme.explorer.pages import amended, status_of, wants_json
 from polyseme.explorer.workspace import Workspace
 from polyseme.lexicon.dot_types import list_dot_types
 from polyseme.readings.induction.induce import MAX_K
+from polyseme.readings.usage.labels import meta_senses
 
 _TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
@@ -26,7 +27,7 @@ def create_app(workspace: Workspace, hosts: Sequence[str] = ()) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.extensions["workspace"] = workspace
     protect(app, hosts)
-    for module in (alternations, nouns, usage, audit, readings):
+    for module in (alternations, nouns, usage, senses, audit, readings):
         app.register_blueprint(module.views)
     app.add_url_rule("/assets/<name>", "asset", _asset)
     for error in (HTTPException, PolysemeError, OSError):
@@ -35,6 +36,7 @@ def create_app(workspace: Workspace, hosts: Sequence[str] = ()) -> Flask:
     app.jinja_env.globals.update(
         workspace=workspace,
         names=workspace.model.senses.names,
+        sense_names=meta_senses().names,
         dot_types={r["dot_type"]: f"{r['literal']} / {r['metonymic']}" for r in list_dot_types()},
         amended=amended,
         is_local=is_local,

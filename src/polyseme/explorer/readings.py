@@ -87,8 +87,10 @@ def _tagged(passage: str, tagger: Tagger) -> Table:
     if len(passage) > MAX_TEXT_CHARACTERS:
         abort(413, f"This passage has over {MAX_TEXT_CHARACTERS:,} characters. {advice}")
     with workspace().slow_job():
-        mentions = tag(passage, tagger=tagger)
-    if len(mentions) > MAX_MENTIONS:
+        mentions = tag(
+            passage, tagger=tagger, all=tagger.gives_senses and not request.values.get("type")
+        )
+    if sum(map(bool, mentions.column("dot_type"))) > MAX_MENTIONS:
         abort(413, f"This passage has over {MAX_MENTIONS:,} mentions. {advice}")
     return mentions
 

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import nullcontext
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, get_args
 
 from flask import Blueprint, render_template, request, url_for
 
 from polyseme.charts.shares import shares_chart
-from polyseme.corpus.groups import ALL
+from polyseme.corpus.groups import ALL, SOURCE
 from polyseme.corpus.index import Index
 from polyseme.errors import PolysemeError
 from polyseme.explorer.pages import Page, download, number, one_of, spec, wants_csv, workspace
@@ -18,7 +18,9 @@ from polyseme.explorer.workspace import Choice
 from polyseme.lexicon.dot_types import OTHER, built_in_names
 from polyseme.readings.mentions import MAX_NOUN_CHARACTERS
 from polyseme.readings.taggers.interface import Tagger
+from polyseme.readings.usage.labels import Of
 from polyseme.readings.usage.shares import shares
+from polyseme.readings.usage.tagged import IndexTagger
 from polyseme.readings.usage.tagged_lines import TaggedConcordance, tag_concordance
 from polyseme.space.concordance import concordance, count_lines, has_context
 from polyseme.space.occurrences import indexed_nouns
@@ -31,47 +33,66 @@ SAMPLE = 200
 FAST_SHARES_SAMPLE, SLOW_SHARES_SAMPLE = 10_000, 1000
 _LINES_A_PAGE = 20
 _ENOUGH_TO_DRAW = 10
+RARE = 0.03  # a sense with less is as likely to be the tagger's slip
 _FILTERS = ("tagger", "type", "reading", "of", "seed")
 
 
 @views.get("/shares/<path:word>")
 def by_source(word: str) -> Any:
-    index = _index()
+    index = required_index()
     noun = indexed_nouns(index, word[:MAX_NOUN_CHARACTERS], bool(number("exact")))[0]
-    choice, tagger = _chosen(noun)
+    choice, tagger = chosen_for(noun)
     if not tagger.readers_of(noun):
-        raise PolysemeError(f"{noun!r} is in no dot type. Choose one on the noun's page.")
-    sample = FAST_SHARES_SAMPLE if tagger.fast else SLOW_SHARES_SAMPLE
+        raise PolysemeError(f"{noun!r} is in no dot type. Choose one, or the neural tagger.")
+    of, by = one_of("of", get_args(Of)), one_of("by", workspace().fields, SOURCE)
+    of = of or ("readings" if request.args.get("type") else None)
+    sample = sample_size(index, tagger)
+    drawn: dict[str, Any] = {"sample": sample, "exact": True, "seed": number("seed")}
     with workspace().slow_job():
-        table = shares(noun, index, tagger=tagger, sample=sample, exact=True, seed=number("seed"))
+        table = shares(noun, index, of=of, by=by, tagger=tagger, **drawn)
     if wants_csv():
         return download(table, f"{noun} shares")
-    drawn = [row for row in table if row["mentions"] >= _ENOUGH_TO_DRAW or row["source"] == ALL]
+    group = table[0].get("by", SOURCE) if table else SOURCE
+    # A table has no room for every sense that one mention was given.
+    common = {
+        _label(row) for row in table if row["share"] and row["share"] >= RARE and row[group] == ALL
+    }
+    rows = [row for row in table if "reading" in row or _label(row) in common]
+    enough = [row for row in rows if row["mentions"] >= _ENOUGH_TO_DRAW or row[group] == ALL]
     charts = {
-        name: spec(shares_chart(rows, width=380))
-        for name, rows in _by_dot_type(drawn).items()
-        if rows[0]["mentions"]
+        name: spec(shares_chart(own, width=380))
+        for name, own in _by_dot_type(enough).items()
+        if own[0]["mentions"]
     }
     return render_template(
         "shares.html",
         word=noun,
-        tables=_by_dot_type(table.rows),
+        tables=_by_dot_type(rows),
         chart=charts,
         choice=choice,
         total=count_lines(noun, index, exact=True),
         sample=sample,
         enough=_ENOUGH_TO_DRAW,
+        by=by,
+        group=group,
     )
+
+
+def sample_size(index: Index, tagger: Tagger) -> int | None:
+    """How many mentions or sentences are read while the user waits; None for all."""
+    if IndexTagger(index, tagger).all_stored:
+        return None
+    return FAST_SHARES_SAMPLE if tagger.fast else SLOW_SHARES_SAMPLE
 
 
 def concordance_of(word: str, exact: bool) -> dict[str, Any]:
     """What a noun's page shows of the corpus. A `problem` leaves the rest of the page standing."""
-    index, seed, context = _index(), number("seed"), request.args.get("context") or None
+    index, seed, context = required_index(), number("seed"), request.args.get("context") or None
     try:
         noun = indexed_nouns(index, word, exact)[0]
     except PolysemeError as error:
         return {"problem": str(error)}
-    choice, tagger = _chosen(noun)
+    choice, tagger = chosen_for(noun)
     shown = {"indexed": noun, "choice": choice, "tagger": tagger, "seed": seed}
     try:
         lines, tagged = _sample(index, noun, context, seed, tagger)
@@ -105,13 +126,13 @@ def context_links(noun: str, contexts: Iterable[str]) -> dict[str, str]:
     return {context: address(context=context) for context in found}
 
 
-def _index() -> Index:
+def required_index() -> Index:
     if index := workspace().index:
         return index
-    raise PolysemeError("Shares need a corpus: start the explorer with --index.")
+    raise PolysemeError("This needs a corpus: start the explorer with --index.")
 
 
-def _chosen(noun: str) -> tuple[Choice, Tagger]:
+def chosen_for(noun: str) -> tuple[Choice, Tagger]:
     """The entry of the menu that the address asks for, and its tagger."""
     choices, default = workspace().choices, workspace().choice_for_noun(noun)
     choice = choices[one_of("tagger", choices, default.key)]
@@ -140,8 +161,12 @@ def _passing(versions: tuple[Row, ...]) -> list[Row]:
     return ranked if not reading or asked(ranked[0]) else []
 
 
+def _label(row: Row) -> tuple[str | None, ...]:
+    return row.get("sense"), row.get("synset")
+
+
 def _by_dot_type(rows: list[Row]) -> dict[str, list[Row]]:
     groups = defaultdict(list)
     for row in rows:
-        groups[row["dot_type"]].append(row)
+        groups[row.get("dot_type", "senses")].append(row)
     return dict(groups)

@@ -12,6 +12,7 @@ from polyseme.alternations.audit.decisions import Decisions
 from polyseme.alternations.audit.gaps import find_gaps
 from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.regularity import list_alternations
+from polyseme.corpus.groups import SOURCE, fields_of
 from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath, as_path
 from polyseme.readings.induction.induced import InducedTagger
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 FAST, NEURAL = "fast", "neural"
 # Fewer than the server has threads, so that some are always free for other pages.
 SLOW_JOBS = 4
+_MOST_GROUPS = 200
 _choose_once: Callable[..., Tagger] = lru_cache(maxsize=64)(choose_tagger)
 
 
@@ -97,17 +99,35 @@ class Workspace:
     def alternations(self) -> Table:
         return list_alternations(model=self.model)
 
+    @cached_property
+    def fields(self) -> list[str]:
+        """What the index's documents can be grouped by, in few enough groups to draw."""
+        if not self.index:
+            return []
+        table = self.index.document_table
+        few = [own for own in fields_of(self.index) if table[own].n_unique() <= _MOST_GROUPS]
+        return list(dict.fromkeys([SOURCE, *few]))
+
+    @property
+    def gives_senses(self) -> bool:
+        """Whether the index's mentions can be given their senses."""
+        tagger = self.best_choice().tagger()
+        return bool(self.index and tagger.gives_senses and tagger.knows(self.index.language))
+
     def choice_for_text(self) -> Choice:
         """The user's first tagger, or else the best bundled one."""
-        own = (choice for choice in self.choices.values() if choice.own)
-        return next(own, self.choices.get(NEURAL) or self.choices[FAST])
+        return next((choice for choice in self.choices.values() if choice.own), self.best_choice())
+
+    def best_choice(self) -> Choice:
+        return self.choices.get(NEURAL) or self.choices[FAST]
 
     def choice_for_noun(self, noun: str) -> Choice:
         """The user's tagger for the noun's class, or else the one that makes no page wait."""
         for choice in self.choices.values():
             if choice.own and any(noun in own.members for own in choice.own.dot_types):
                 return choice
-        return self.choices[FAST]
+        knows = not self.index or self.choices[FAST].tagger().knows(self.index.language)
+        return self.choices[FAST] if knows else self.best_choice()
 
     @contextmanager
     def slow_job(self) -> Iterator[None]:

@@ -54,7 +54,7 @@ class Having:
     dot_type: str | None = None
     kind: str | None = None
     context: str | None = None
-    fields: Mapping[str, object] = field(default_factory=dict)
+    fields: Mapping[str, object] = field(default_factory=dict, hash=False)
 
 
 def examples(
@@ -167,7 +167,7 @@ class _Search:
 
     def _batches(self, total: int) -> Iterator[np.ndarray]:
         order, done = np.random.default_rng(self.seed).permutation(total), 0
-        stored = all(map(self.reader.has_stored, range(len(self.reader.index.shards))))
+        stored = self.reader.all_stored
         while done < total:
             size = max(self.wanted or 0, min(done // 2, _LARGEST_BATCH), 1)
             size = total if self.wanted is None else 50 * max(done, size) if stored else size

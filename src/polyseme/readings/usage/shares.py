@@ -151,7 +151,7 @@ class _Count:
             theirs = [own in several for several in readers.values()]
             alone = all(len(several) == 1 for several in readers.values() if own in several)
             # Only the whole tagger's rows are stored.
-            stored = alone and self.reader.has_stored(0)
+            stored = alone and self.reader.all_stored
             reader = self.reader if stored else replace(self.reader, tagger=own)
             wanted = self.drawn.take(np.flatnonzero(np.array(theirs)[self.drawn.member]))
             yield from self.readings(reader.mentions(wanted), own)

@@ -57,6 +57,10 @@ class IndexTagger:
     def has_stored(self, shard: int) -> bool:
         return bool(self.store and self.store.file(shard))
 
+    @property
+    def all_stored(self) -> bool:
+        return all(map(self.has_stored, range(len(self.index.shards))))
+
     def mentions(self, sample: Sample) -> pl.DataFrame:
         """A row for each mention, in order."""
         rows = sample.frame().with_row_index("row")
