@@ -1,7 +1,7 @@
 """From an index to counts, in two passes: choose the columns, then count only those."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -14,7 +14,7 @@ from polyseme.corpus.index import Index, Shard, as_index
 from polyseme.errors import InputError, StrPath
 from polyseme.executor import Executor
 from polyseme.space.contexts import Contexts, unpack
-from polyseme.space.occurrences import Hits, Integers, NounFinder, find_nouns
+from polyseme.space.occurrences import Integers, NounFinder, find_nouns
 from polyseme.space.tally import Counts, Tally, add_counts, count_keys
 from polyseme.space.vectors import Space
 from polyseme.space.walks import index_relations, tokens_of, walk
@@ -68,32 +68,20 @@ def count_spaces(
         raise InputError(index.path, "no noun is frequent enough; lower --min-count or add text")
     if not index.parsed and any(kind.needs_parse for kind in kinds):
         raise InputError(index.path, "the corpus is not parsed; use --contexts window")
-    finder, relations = find_nouns(index, nouns), index_relations(index)
-    shards = partial(executor.map, items=index.shards, total=len(index.shards))
-
-    scale = index.tokens / max(shard.tokens for shard in index.shards)
-    tallies = [Tally(scale) for _ in kinds]
-    survey = partial(_count_contexts, finder, relations, kinds)
-    for result in shards(survey, description="Choosing contexts"):
-        for tally, counts in zip(tallies, result, strict=True):
-            tally.add(counts)
+    survey = _Pass(find_nouns(index, nouns), len(nouns), index_relations(index), kinds)
+    _, tallies = survey.run(index, executor, "Choosing contexts")
     columns = [
         tally.most_frequent(kind.columns, executor.jobs)
         for tally, kind in zip(tallies, kinds, strict=True)
     ]
-
-    tallies, frequency = [Tally(scale) for _ in kinds], np.zeros(len(nouns), np.int64)
-    count = partial(_count_cells, finder, relations, kinds, [_hash_table(keys) for keys in columns])
-    for mentions, result in shards(count, description="Counting"):
-        frequency[: len(mentions)] += mentions
-        for tally, counts in zip(tallies, result, strict=True):
-            tally.add(counts)
+    count = replace(survey, tables=[_hash_table(keys) for keys in columns])
+    frequency, tallies = count.run(index, executor, "Counting")
     lemmas = index.lemmas["lemma"]
     return [
         Space(
             nouns,
             frequency,
-            [unpack(key, kind.kind, relations, lemmas) for key in keys.tolist()],
+            [unpack(key, kind.kind, survey.relations, lemmas) for key in keys.tolist()],
             _matrix(tally.parts(executor.jobs), len(nouns), len(keys)),
             kind,
         )
@@ -115,45 +103,43 @@ def _count_mentions(finder: NounFinder, size: int, shard: Shard) -> Integers:
     return mentions
 
 
-def _count_contexts(
-    finder: NounFinder, relations: Sequence[str], kinds: Sequence[Contexts], shard: Shard
-) -> list[Counts]:
-    parts: list[list[Counts]] = [[] for _ in kinds]
-    for number, _, keys, _ in _walks(finder.find(shard, longest=False), relations, kinds, shard):
-        parts[number].append(count_keys(keys & kinds[number].mask))
-    return [add_counts(part) for part in parts]
+@dataclass(frozen=True)
+class _Pass:
+    """Counts each kind's contexts or, given `tables` of its columns, the cells of its matrix."""
 
+    finder: NounFinder
+    size: int  # the number of nouns
+    relations: Sequence[str]
+    kinds: Sequence[Contexts]
+    tables: Sequence[Integers] = ()
 
-def _count_cells(
-    finder: NounFinder,
-    relations: Sequence[str],
-    kinds: Sequence[Contexts],
-    tables: Sequence[Integers],
-    shard: Shard,
-) -> tuple[Integers, list[Counts]]:
-    hits = finder.find(shard, longest=False)
-    parts: list[list[Counts]] = [[] for _ in kinds]
-    for number, rows, keys, sizes in _walks(hits, relations, kinds, shard):
-        parts[number].append(
-            count_keys(_cells(rows, keys, sizes, kinds[number].mask, tables[number]))
-        )
-    return np.bincount(hits.noun), [add_counts(part) for part in parts]
+    def run(self, index: Index, executor: Executor, title: str) -> tuple[Integers, list[Tally]]:
+        """Each noun's frequency, and a tally for each kind."""
+        scale = index.tokens / max(shard.tokens for shard in index.shards)
+        frequency, tallies = np.zeros(self.size, np.int64), [Tally(scale) for _ in self.kinds]
+        for mentions, result in executor.map(self.count, index.shards, description=title):
+            frequency += mentions
+            for tally, counts in zip(tallies, result, strict=True):
+                tally.add(counts)
+        return frequency, tallies
 
-
-def _walks(
-    hits: Hits, relations: Sequence[str], kinds: Sequence[Contexts], shard: Shard
-) -> Iterator[tuple[int, Integers, Integers, Integers]]:
-    """Yield (kind, nouns, contexts, contexts per noun). The paper's kinds share one walk."""
-    tokens = tokens_of(shard, relations)
-    for begin in range(0, len(hits.noun), _MENTIONS_AT_ONCE):
-        rows, first, last = (column[begin : begin + _MENTIONS_AT_ONCE] for column in hits)
-        walked = None
-        for number, kind in enumerate(kinds):
-            route = replace(kind, kind="gramlex") if kind.kind in ("gram", "lex") else kind
-            if route != walked:
-                walked, (keys, sizes) = route, walk(tokens, first, last, route)
-            yield number, rows, keys, sizes
-    shard.release()
+    def count(self, shard: Shard) -> tuple[Integers, list[Counts]]:
+        hits, tokens = self.finder.find(shard, longest=False), tokens_of(shard, self.relations)
+        parts: list[list[Counts]] = [[] for _ in self.kinds]
+        for begin in range(0, len(hits.noun), _MENTIONS_AT_ONCE):
+            rows, first, last = (column[begin : begin + _MENTIONS_AT_ONCE] for column in hits)
+            walked = None
+            for number, kind in enumerate(self.kinds):
+                # The paper's kinds share one walk.
+                route = replace(kind, kind="gramlex") if kind.kind in ("gram", "lex") else kind
+                if route != walked:
+                    walked, (contexts, sizes) = route, walk(tokens, first, last, route)
+                keys = contexts & kind.mask
+                if self.tables:
+                    keys = _cells(rows, keys, sizes, self.tables[number])
+                parts[number].append(count_keys(keys))
+        shard.release()
+        return np.bincount(hits.noun, minlength=self.size), [add_counts(part) for part in parts]
 
 
 def _matrix(parts: Iterator[Counts], height: int, width: int) -> csr_array:
@@ -185,12 +171,12 @@ def _slot(table: Integers, key: int) -> int:
 
 
 @compiled
-def _cells(rows: Integers, keys: Integers, sizes: Integers, mask: int, table: Integers) -> Integers:
+def _cells(rows: Integers, keys: Integers, sizes: Integers, table: Integers) -> Integers:
     cells = np.empty_like(keys)
     used = position = 0
     for mention in range(len(rows)):
         for _ in range(sizes[mention]):
-            column = table[_slot(table, keys[position] & mask), 1]
+            column = table[_slot(table, keys[position]), 1]
             cells[used] = rows[mention] << _COLUMN_BITS | column
             used, position = used + (column >= 0), position + 1
     return cells[:used]

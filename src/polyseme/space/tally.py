@@ -26,9 +26,7 @@ class Counts(NamedTuple):
 
 
 def count_keys(keys: Integers) -> Counts:
-    """Sorts `keys` in place."""
-    keys.sort()
-    return Counts(*_run_lengths(keys))
+    return Counts(*np.unique_counts(keys))
 
 
 def add_counts(parts: Sequence[Counts]) -> Counts:
@@ -103,18 +101,6 @@ class Tally:
 def _no_room(cause: str) -> InputError:
     advice = "free some, or set TMPDIR to another folder"
     return InputError(tempfile.gettempdir(), f"no room for temporary files ({cause}); {advice}")
-
-
-@compiled
-def _run_lengths(ordered: Integers) -> tuple[Integers, Integers]:
-    keys, ends = np.empty_like(ordered), np.empty_like(ordered)
-    size = 0
-    for position in range(len(ordered)):
-        size += position == 0 or ordered[position] != ordered[position - 1]
-        keys[size - 1], ends[size - 1] = ordered[position], position + 1
-    for run in range(size - 1, 0, -1):
-        ends[run] -= ends[run - 1]
-    return keys[:size], ends[:size]
 
 
 @compiled
