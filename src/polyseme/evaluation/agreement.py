@@ -20,7 +20,7 @@ class VMeasure(NamedTuple):
 class Chance(NamedTuple):
     """A V-measure set against random clusterings with the same cluster sizes."""
 
-    expected: float  # their mean V-measure
+    chance: float  # their mean V-measure
     adjusted: float  # 0 at chance and 1 for a perfect match, whatever k is
     p_value: float  # how often they do at least as well
 

@@ -9,15 +9,11 @@ RESAMPLES = 2000
 
 
 def bootstrap_interval(
-    statistic: Callable[[NDArray[np.int64]], float],
-    n_items: int,
-    seed: int = 0,
-    *,
-    resamples: int = RESAMPLES,
+    statistic: Callable[[NDArray[np.int64]], float], n_items: int, seed: int = 0
 ) -> tuple[float, float]:
     """The 95% percentile interval of a statistic, which is given resampled row numbers."""
     random = np.random.default_rng(seed)
-    values = [statistic(random.integers(n_items, size=n_items)) for _ in range(resamples)]
+    values = [statistic(random.integers(n_items, size=n_items)) for _ in range(RESAMPLES)]
     low, high = np.nanpercentile(values, [2.5, 97.5])
     return float(low), float(high)
 

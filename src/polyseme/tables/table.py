@@ -97,6 +97,12 @@ class Table(Sequence[Row]):
         return f"{self[:_NOTEBOOK_ROWS].to_html()}<p>{len(self):,} rows</p>"
 
 
+def table_of(rows: Iterable[Row]) -> Table:
+    """A table with the columns of its first row."""
+    rows = list(rows)
+    return Table(list(rows[0]) if rows else [], rows)
+
+
 def as_text(value: object, digits: int | None = None) -> str:
     """A cell as people read it: lists and mappings are spelled out."""
     if value is None:

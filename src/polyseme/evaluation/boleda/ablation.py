@@ -15,13 +15,10 @@ from polyseme.evaluation.boleda.protocol import Half, Protocol, with_interval
 from polyseme.executor import Executor
 from polyseme.lexicon.inventory import Inventory
 from polyseme.space.counting import count_spaces
-from polyseme.tables import Row, Table
+from polyseme.tables import Row, Table, table_of
 
 _HALVES: tuple[Half, ...] = ("all", "held-out")
-_COLUMNS = (
-    "scorer", "lemmas", "alternations", "map", "map_low", "map_high", "vocabulary_map",
-    "vocabulary_map_low", "vocabulary_map_high", "hidden_first", "hidden_top_3",
-)  # fmt: skip
+_HIDDEN_RANKS = {"hidden_first": 1, "hidden_top_3": 3}
 
 
 def scorer_table(protocol: Protocol, scorers: Mapping[str, Scorer]) -> Table:
@@ -30,17 +27,16 @@ def scorer_table(protocol: Protocol, scorers: Mapping[str, Scorer]) -> Table:
     for half in _HALVES:
         part = replace(protocol, half=half)
         for name, scorer in scorers.items() if part.items else ():
-            strict, hidden = scorer, {}
+            strict, hidden = scorer, dict.fromkeys(_HIDDEN_RANKS)
             if isinstance(scorer, LearnedScorer):
                 strict, hidden = replace(scorer, only=True), hidden_type(part, scorer)
             rows.append(
-                dict.fromkeys(_COLUMNS)
-                | {"scorer": name, "lemmas": half, "alternations": len(part.items)}
+                {"scorer": name, "lemmas": half, "alternations": len(part.items)}
                 | with_interval("map", part.precision(strict))
                 | with_interval("vocabulary_map", part.vocabulary_precision(scorer))
                 | hidden
             )
-    return Table(_COLUMNS, rows)
+    return table_of(rows)
 
 
 def hidden_type(protocol: Protocol, scorer: LearnedScorer) -> Row:
@@ -52,7 +48,7 @@ def hidden_type(protocol: Protocol, scorer: LearnedScorer) -> Row:
     logits = scorer.logits[[own[vocabulary.nouns[row]] for row in rows]]
     rivals = np.where(known, -np.inf, logits)
     ahead = (rivals[:, None, :] >= logits[known].reshape(-1, 2, 1)).sum(axis=2)
-    return {"hidden_first": float((ahead < 1).mean()), "hidden_top_3": float((ahead < 3).mean())}
+    return {name: float((ahead < rank).mean()) for name, rank in _HIDDEN_RANKS.items()}
 
 
 def ablations(

@@ -17,7 +17,7 @@ from polyseme.lexicon.meta_senses import Alternation
 from polyseme.space.contexts import ContextKind, Contexts
 from polyseme.space.counting import count_spaces
 from polyseme.space.weighting import Floats, Weighting
-from polyseme.tables import Table
+from polyseme.tables import Table, table_of
 
 SPACES: tuple[ContextKind, ...] = ("gram", "lex", "gramlex")
 _WEIGHTINGS: tuple[Weighting, ...] = ("raw", "loglikelihood")
@@ -98,7 +98,7 @@ class Replication:
             }
             for variant, values in self.precision.items()
         ]
-        return Table(list(rows[0]), sorted(rows, key=lambda row: -row["map"]))
+        return table_of(sorted(rows, key=lambda row: -row["map"]))
 
     def parameter_table(self) -> Table:
         """The paper's t-tests, in which each variant's MAP is one observation."""
@@ -114,7 +114,7 @@ class Replication:
                     "p": float(ttest_ind(one, other, equal_var=False).pvalue),
                 }
             )
-        return Table(list(rows[0]), rows)
+        return table_of(rows)
 
     def _maps_with(self, parameter: str, setting: str) -> Floats:
         chosen = [variant for variant in self.precision if getattr(variant, parameter) == setting]

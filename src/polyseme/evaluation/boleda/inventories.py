@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_mutual_info_score, normalized_mutual_info_s
 from polyseme.alternations.model import Model, as_model
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.lexicon.inventory import Inventory, as_inventory
-from polyseme.tables import Table
+from polyseme.tables import Table, table_of
 
 _SHUFFLES = 20
 
@@ -32,15 +32,14 @@ def compare_inventories(
     main = np.where(ours, model.logits[shared], -np.inf).argmax(axis=1)
     random = np.random.default_rng(seed)
     shuffled = [_measures(ours, main, random.permutation(theirs)) for _ in range(_SHUFFLES)]
-    rows = [
+    return table_of(
         {
             "measure": name,
             "value": value,
             "chance": float(np.mean([each[name] for each in shuffled])),
         }
         for name, value in _measures(ours, main, theirs).items()
-    ]
-    return Table(("measure", "value", "chance"), rows)
+    )
 
 
 def _measures(

@@ -19,7 +19,7 @@ from polyseme.lexicon.lemmas import has_capitals, is_one_word
 from polyseme.lexicon.meta_senses import Alternation, MetaSenses
 from polyseme.space.occurrences import Integers
 from polyseme.space.weighting import Floats
-from polyseme.tables import Row, Table
+from polyseme.tables import Row, Table, table_of
 
 TARGETS = 10
 MIN_MENTIONS = 50
@@ -164,7 +164,7 @@ class Protocol:
     def item_table(self) -> Table:
         nouns, known = self.vocabulary.nouns, self.vocabulary.known
         codes = self.vocabulary.senses.codes
-        rows = [
+        return table_of(
             {
                 "alternation": str(pair),
                 "sample": sample,
@@ -175,8 +175,7 @@ class Protocol:
             }
             for pair, samples in self.items.items()
             for (sample, role, _), row in np.ndenumerate(samples)
-        ]
-        return Table(list(rows[0]), rows)
+        )
 
     def _scores(self, scorer: Scorer) -> list[Floats]:
         """Scores in the vocabulary's order. A noun that the scorer lacks comes last."""
@@ -216,7 +215,7 @@ def compare_scorers(
     model = as_model(model)
     protocol = Protocol(vocabulary_of(model), samples, seed, min_mentions).require_items()
     cam = protocol.precision(model.scorer("cam"))
-    rows = [
+    return table_of(
         {
             "scorer": name,
             **with_interval("map", precision := protocol.precision(scorer), seed),
@@ -224,5 +223,4 @@ def compare_scorers(
             **with_interval("vocabulary_map", protocol.vocabulary_precision(scorer), seed),
         }
         for name, scorer in {"cam": model.scorer("cam"), **scorers}.items()
-    ]
-    return Table(list(rows[0]), rows)
+    )

@@ -20,7 +20,7 @@ from polyseme.executor import Executor
 from polyseme.lexicon.inventory import Inventory, as_inventory
 from polyseme.space.counting import count_mentions
 from polyseme.storage import BUNDLED, check_output
-from polyseme.tables import Row, Table, read_table
+from polyseme.tables import Row, Table, read_table, table_of
 
 _PAPERS = BUNDLED / "papers"
 _PAPERS_RANGE = (0.35, 0.399)
@@ -155,7 +155,7 @@ def _alternation_table(result: Replication) -> Table:
         }
         for number, pair in enumerate(result.protocol.alternations)
     ]
-    return Table(list(rows[0]), sorted(rows, key=lambda row: -row["ap"]))
+    return table_of(sorted(rows, key=lambda row: -row["ap"]))
 
 
 def _findings(result: Replication, variants: Table, alternations: Table) -> Table:
@@ -199,7 +199,7 @@ def _sample_items(protocol: Protocol) -> Table:
         row for row in protocol.item_table() if row["alternation"] == name and not row["sample"]
     ]
     published = {row["role"]: row["words"] for row in _published("table4", ["role", "words"])}
-    rows = [
+    return table_of(
         {
             "role": role,
             f"ours ({name})": [
@@ -208,8 +208,7 @@ def _sample_items(protocol: Protocol) -> Table:
             "paper (anm-fod)": published[role],
         }
         for role in ROLES
-    ]
-    return Table(list(rows[0]), rows)
+    )
 
 
 def _better_than_coherent(protocol: Protocol, alternations: Table) -> Table:
@@ -217,7 +216,7 @@ def _better_than_coherent(protocol: Protocol, alternations: Table) -> Table:
     excess = ap - np.polyval(np.polyfit(coherence, ap, 1), coherence)
     targets = {str(pair): rows[0, 0, :_SAMPLE_WORDS] for pair, rows in protocol.items.items()}
     published = _published("table6", ["alternation", "words"])
-    rows = [
+    return table_of(
         {
             "alternation": (name := alternations.rows[number]["alternation"]),
             "targets": [protocol.vocabulary.nouns[row] for row in targets[name]],
@@ -225,5 +224,4 @@ def _better_than_coherent(protocol: Protocol, alternations: Table) -> Table:
             "paper_targets": theirs["words"],
         }
         for number, theirs in zip(np.argsort(-excess), published, strict=False)
-    ]
-    return Table(list(rows[0]), rows)
+    )

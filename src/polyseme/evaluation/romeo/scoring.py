@@ -28,7 +28,7 @@ from polyseme.lexicon.dot_types import LITERAL, METONYMIC, UNDERSPECIFIED
 from polyseme.lexicon.lemmas import as_words
 from polyseme.readings.induction.induce import as_class, check_encoder, check_sample
 from polyseme.readings.induction.method import ClustererName, ContextsName, Method
-from polyseme.tables import Row, Table
+from polyseme.tables import Row, Table, table_of
 
 LABELS = (LITERAL, METONYMIC, UNDERSPECIFIED)
 # The defaults of the methods other than the paper's were chosen on the even rows.
@@ -69,7 +69,7 @@ class SenseEvaluation:
             rows.append(
                 row | self._difference("gain", "v_measure", setting, (part, "paper", clusterer, k))
             )
-        return _table(rows)
+        return table_of(rows)
 
     def hypothesis(self) -> Table:
         """Whether more than two clusters fit better: the gain in adjusted V-measure over k = 2."""
@@ -80,7 +80,7 @@ class SenseEvaluation:
                 row |= self._difference("gain", "adjusted", setting, (*setting[:3], 2))
                 verdict = "better" if row["gain_low"] > 0 else "no clear difference"
                 rows.append({**row, "fit": "worse" if row["gain_high"] < 0 else verdict})
-        return _table(rows)
+        return table_of(rows)
 
     def scores(self) -> Table:
         """A row for each clustering, on all the gold mentions and on the odd rows."""
@@ -90,7 +90,7 @@ class SenseEvaluation:
         """The paper's Table 2, as means over seeds, on all the gold mentions."""
         keys = (*_SETTING, "dot_type")
         means = ("homogeneity", "completeness", "v_measure", "chance", "adjusted")
-        return _table(
+        return table_of(
             {
                 **dict(zip(keys[1:], key[1:], strict=True)),
                 **{name: _mean(own, name) for name in means},
@@ -102,7 +102,7 @@ class SenseEvaluation:
 
     def agreement(self) -> Table:
         """The paper's Table 1, from the five crowd workers' labels."""
-        return _table(
+        return table_of(
             {
                 "dot_type": name,
                 "observed_agreement": observed_agreement([row.crowd for row in rows]),
@@ -115,7 +115,7 @@ class SenseEvaluation:
 
     def confusion(self) -> Table:
         """The paper's Tables 3 and 4 for every clustering: each cluster's labels and contexts."""
-        return _table(
+        return table_of(
             {
                 **_named(run),
                 "cluster": cluster,
@@ -143,7 +143,7 @@ class SenseEvaluation:
                 expected = _total(led[LITERAL], LABELS) / _total(clusters, LABELS)
                 named = dict(zip(keys, key, strict=True))
                 rows.append({**named, **shares, "expected_with_literal": expected})
-        return _table(rows)
+        return table_of(rows)
 
     def splits(self) -> Table:
         """How many gold mentions go from each cluster to each cluster of the next k."""
@@ -156,7 +156,7 @@ class SenseEvaluation:
                 {**_named(run), "cluster": a, "next_k": finer.k, "next_cluster": b, "mentions": n}
                 for (a, b), n in sorted(moves.items())
             ]
-        return _table(rows)
+        return table_of(rows)
 
     def _repr_html_(self) -> str:
         return self.summary().to_html()
@@ -171,10 +171,9 @@ class SenseEvaluation:
         for name, part in ROWS.items():
             for run in self.runs:
                 pair = self._labels[run.dot_type][part], run.clusters[part]
-                chance, adjusted, p_value = against_chance(*pair, draws=1999, seed=run.seed)
-                baseline = {"chance": chance, "adjusted": adjusted, "p_value": p_value}
+                baseline = against_chance(*pair, draws=1999, seed=run.seed)._asdict()
                 rows.append({"rows": name, **_named(run), **v_measure(*pair)._asdict(), **baseline})
-        return _table(rows)
+        return table_of(rows)
 
     @cached_property
     def _errors(self) -> dict[tuple, np.ndarray]:
@@ -254,11 +253,6 @@ def _listed(names: Sequence[str] | None) -> list[Any]:
 
 def _named(run: Run) -> Row:
     return {key: getattr(run, key) for key in ("method", "clusterer", "k", "dot_type", "seed")}
-
-
-def _table(rows: Iterable[Row]) -> Table:
-    rows = list(rows)
-    return Table(list(rows[0]) if rows else [], rows)
 
 
 def _grouped(rows: Iterable[Row], keys: Sequence[str]) -> dict[tuple, list[Row]]:
