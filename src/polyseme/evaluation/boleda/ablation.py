@@ -42,8 +42,7 @@ def scorer_table(protocol: Protocol, scorers: Mapping[str, Scorer]) -> Table:
 def hidden_type(protocol: Protocol, scorer: LearnedScorer) -> Row:
     """Given one type of a two-sense noun, where its other comes among the remaining ones."""
     vocabulary, own = protocol.vocabulary, {noun: row for row, noun in enumerate(scorer.nouns)}
-    disemous = np.flatnonzero(protocol.pool & (vocabulary.known.sum(axis=1) == 2)).tolist()
-    rows = [row for row in disemous if vocabulary.nouns[row] in own]
+    rows = [row for row in protocol.disemous.tolist() if vocabulary.nouns[row] in own]
     known = vocabulary.known[rows]
     logits = scorer.logits[[own[vocabulary.nouns[row]] for row in rows]]
     rivals = np.where(known, -np.inf, logits)

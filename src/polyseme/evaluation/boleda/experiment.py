@@ -1,6 +1,6 @@
 """The experiment of Boleda et al. (sections 4 and 5): 24 variants of CAM against the baselines."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -44,33 +44,31 @@ PAPERS_BEST = Variant("gramlex", "loglikelihood", "macro", "macro")
 
 
 @dataclass(frozen=True)
-class RandomScorer(Scorer):
+class Baseline(Scorer):
+    """A scorer that represents an alternation by the nouns' scores themselves."""
+
     nouns: Sequence[str]
-    random: np.random.Generator
-
-    def represent(self, alternation: Alternation) -> None:
-        return None
-
-    def compatibility(self, representation: None) -> Floats:
-        return self.random.random(len(self.nouns))
-
-
-@dataclass(frozen=True)
-class OneSenseScorer(Scorer):
-    """CAM with only one of the two meta senses: what mere similarity to one of them achieves."""
-
-    cam: CentroidAttributeModel
-    side: int
-
-    @property
-    def nouns(self) -> Sequence[str]:  # type: ignore[override]
-        return self.cam.nouns
+    scores: Callable[[Alternation], Floats]
 
     def represent(self, alternation: Alternation) -> Floats:
-        return self.cam.centroids[self.cam.senses.columns(alternation)[self.side]]
+        return self.scores(alternation)
 
     def compatibility(self, representation: Floats) -> Floats:
-        return self.cam.compatibility(representation)
+        return representation
+
+
+def papers_baselines(protocol: Protocol) -> dict[str, Scorer]:
+    nouns, random = protocol.vocabulary.nouns, np.random.default_rng(protocol.seed)
+    return {
+        "random": Baseline(nouns, lambda pair: random.random(len(nouns))),
+        "frequency": FrequencyScorer(nouns, protocol.vocabulary.frequency),
+    }
+
+
+def _one_sense(cam: CentroidAttributeModel, side: int) -> Scorer:
+    """CAM with only one of the two meta senses: what mere similarity to one of them achieves."""
+    centroids, columns = cam.centroids, cam.senses.columns
+    return Baseline(cam.nouns, lambda pair: cam.compatibility(centroids[columns(pair)[side]]))
 
 
 @dataclass(frozen=True)
@@ -122,13 +120,12 @@ class Replication:
 
 
 def replicate(index: Index, protocol: Protocol, executor: Executor | None = None) -> Replication:
-    vocabulary = protocol.require_items().vocabulary
-    variants = _fit_variants(index, vocabulary, executor)
-    random = RandomScorer(vocabulary.nouns, np.random.default_rng(protocol.seed))
-    one_sense = [protocol.precision(OneSenseScorer(variants[PAPERS_BEST], side)) for side in (0, 1)]
+    variants = _fit_variants(index, protocol.require_items().vocabulary, executor)
+    random, frequency = papers_baselines(protocol).values()
+    one_sense = [protocol.precision(_one_sense(variants[PAPERS_BEST], side)) for side in (0, 1)]
     baselines = {
         "random": np.mean([protocol.precision(random) for _ in range(_RANDOM_DRAWS)], axis=0),
-        "frequency": protocol.precision(FrequencyScorer(vocabulary.nouns, vocabulary.frequency)),
+        "frequency": protocol.precision(frequency),
         "one sense": np.mean(one_sense, axis=0),
     }
     precision = {variant: protocol.precision(cam) for variant, cam in variants.items()}

@@ -1,14 +1,14 @@
 """The items of Boleda et al. (section 4.1), and scorers measured on them and on all nouns."""
 
 import zlib
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, starmap
 from typing import Literal
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from polyseme.alternations.model import Model, as_model
@@ -40,36 +40,16 @@ class Vocabulary:
     senses: MetaSenses
     common: NDArray[np.bool_]
 
-    def eligible(self, min_mentions: int = MIN_MENTIONS) -> NDArray[np.bool_]:
-        """Listed common nouns that are frequent, alphabetic and of three letters or more."""
-        spelled = [
-            is_one_word(noun) and (len(noun) >= 3 or not has_capitals(noun)) for noun in self.nouns
-        ]
-        frequent = self.frequency >= min_mentions
-        return np.array(spelled, bool) & self.common & frequent & self.known.any(axis=1)
 
-
-def sample_items(
-    vocabulary: Vocabulary, pool: NDArray[np.bool_], seed: int
-) -> Iterator[tuple[Alternation, Integers]]:
-    """For each alternation with enough two-sense nouns in `pool`, ten rows for each of `ROLES`."""
-    random = np.random.default_rng(seed)
-    disemous = np.flatnonzero(pool & (vocabulary.known.sum(axis=1) == 2))
-    known, log_frequency = vocabulary.known[disemous], np.log(vocabulary.frequency[disemous])
-    for (one, first), (other, second) in combinations(enumerate(vocabulary.senses.codes), 2):
-        has, also = known[:, one], known[:, other]
-        groups = [np.flatnonzero(g) for g in (has & also, has & ~also, ~has & also, ~has & ~also)]
-        if min(map(len, groups)) >= TARGETS:
-            targets = random.choice(groups[0], TARGETS, replace=False)
-            matched = [_matched(targets, group, log_frequency, random) for group in groups[1:]]
-            yield Alternation(first, second), disemous[np.array([targets, *matched])]
+def _sampled(groups: Sequence[Integers], log_frequency: Floats, random: Generator) -> Integers:
+    """Ten rows from the group of each of `ROLES`."""
+    targets = random.choice(groups[0], TARGETS, replace=False)
+    matched = [_matched(targets, group, log_frequency, random) for group in groups[1:]]
+    return np.array([targets, *matched])
 
 
 def _matched(
-    targets: Integers,
-    candidates: Integers,
-    log_frequency: Floats,
-    random: np.random.Generator,
+    targets: Integers, candidates: Integers, log_frequency: Floats, random: Generator
 ) -> list[int]:
     chosen = []
     for target in targets:
@@ -77,6 +57,10 @@ def _matched(
         chosen.append(random.choice(candidates[np.argsort(distance, kind="stable")[:_NEAREST]]))
         candidates = candidates[candidates != chosen[-1]]
     return chosen
+
+
+def _half_of(noun: str) -> Half:
+    return "held-out" if zlib.crc32(f"half{noun}".encode()) % 2 else "tuning"
 
 
 def average_precision(scores: Floats, relevant: NDArray[np.bool_], seed: int = 0) -> float:
@@ -101,22 +85,32 @@ class Protocol:
 
     @cached_property
     def pool(self) -> NDArray[np.bool_]:
-        eligible = self.vocabulary.eligible(self.min_mentions)
-        if self.half == "all":
-            return eligible
-        tuning = np.array(
-            [zlib.crc32(f"half{noun}".encode()) % 2 == 0 for noun in self.vocabulary.nouns]
-        )
-        return eligible & (tuning == (self.half == "tuning"))
+        """Listed common nouns that are frequent, alphabetic and of three letters or more."""
+        vocabulary, nouns = self.vocabulary, self.vocabulary.nouns
+        spelled = [is_one_word(n) and (len(n) >= 3 or not has_capitals(n)) for n in nouns]
+        halved = [self.half in ("all", _half_of(noun)) for noun in nouns]
+        frequent, listed = vocabulary.frequency >= self.min_mentions, vocabulary.known.any(axis=1)
+        return np.all([spelled, halved, vocabulary.common, frequent, listed], axis=0)
+
+    @cached_property
+    def disemous(self) -> Integers:
+        """The rows of the pool's two-sense nouns."""
+        return np.flatnonzero(self.pool & (self.vocabulary.known.sum(axis=1) == 2))
 
     @cached_property
     def items(self) -> Mapping[Alternation, Integers]:
-        """Rows of the vocabulary, of shape (samples, 4, 10)."""
-        sampled: dict[Alternation, list[Integers]] = defaultdict(list)
-        for sample in range(self.samples):
-            for pair, rows in sample_items(self.vocabulary, self.pool, self.seed + sample):
-                sampled[pair].append(rows)
-        return {pair: np.array(each) for pair, each in sampled.items()}
+        """Rows of the vocabulary, of shape (samples, 4, 10), for alternations with enough nouns."""
+        randoms = [np.random.default_rng(self.seed + sample) for sample in range(self.samples)]
+        known = self.vocabulary.known[self.disemous]
+        log_frequency = np.log(self.vocabulary.frequency[self.disemous])
+        items = {}
+        for pair in starmap(Alternation, combinations(self.vocabulary.senses.codes, 2)):
+            has, also = known[:, self.vocabulary.senses.columns(pair)].T
+            roles = has & also, has & ~also, ~has & also, ~has & ~also
+            groups = [np.flatnonzero(role) for role in roles]
+            if min(map(len, groups)) >= TARGETS:
+                items[pair] = self.disemous[[_sampled(groups, log_frequency, r) for r in randoms]]
+        return items
 
     @property
     def alternations(self) -> Sequence[Alternation]:
@@ -134,13 +128,10 @@ class Protocol:
     def precision(self, scorer: Scorer) -> Floats:
         """Average precision among the 40 items, averaged over the samples."""
         precisions = [
-            [
-                average_precision(scores[rows.ravel()], _IS_TARGET, seed)
-                for seed, rows in enumerate(samples)
-            ]
-            for scores, samples in zip(self._scores(scorer), self.items.values(), strict=True)
+            [average_precision(own.ravel(), _IS_TARGET, seed) for seed, own in enumerate(scores)]
+            for scores in self._item_scores(scorer)
         ]
-        return np.array([np.mean(by_sample) for by_sample in precisions])
+        return np.mean(precisions, axis=1)
 
     def vocabulary_precision(self, scorer: Scorer) -> Floats:
         """Average precision among all frequent listed nouns, where any with both senses counts."""
@@ -154,12 +145,8 @@ class Protocol:
 
     def coherence(self, scorer: Scorer) -> Floats:
         """The paper's κ: how much higher the targets score than their distractors."""
-        return np.array(
-            [
-                scores[rows[:, 0]].mean() - scores[rows[:, 1:]].mean()
-                for scores, rows in zip(self._scores(scorer), self.items.values(), strict=True)
-            ]
-        )
+        by_role = self._item_scores(scorer)
+        return np.array([scores[:, 0].mean() - scores[:, 1:].mean() for scores in by_role])
 
     def item_table(self) -> Table:
         nouns, known = self.vocabulary.nouns, self.vocabulary.known
@@ -176,6 +163,11 @@ class Protocol:
             for pair, samples in self.items.items()
             for (sample, role, _), row in np.ndenumerate(samples)
         )
+
+    def _item_scores(self, scorer: Scorer) -> list[Floats]:
+        """The scores of `items`, in their shape."""
+        pairs = zip(self._scores(scorer), self.items.values(), strict=True)
+        return [scores[rows] for scores, rows in pairs]
 
     def _scores(self, scorer: Scorer) -> list[Floats]:
         """Scores in the vocabulary's order. A noun that the scorer lacks comes last."""

@@ -8,12 +8,16 @@ from scipy.stats import pearsonr
 
 from polyseme.alternations.building.vocabulary import choose_nouns, common_nouns
 from polyseme.alternations.model import Model, as_model
-from polyseme.alternations.scorers.framework import FrequencyScorer, Scorer
 from polyseme.charts.replication import parameter_effects, precision_by_coherence
 from polyseme.corpus.index import Index, as_index
 from polyseme.errors import InputError, StrPath
 from polyseme.evaluation.boleda.ablation import ablations, scorer_table
-from polyseme.evaluation.boleda.experiment import PAPERS_BEST, RandomScorer, Replication, replicate
+from polyseme.evaluation.boleda.experiment import (
+    PAPERS_BEST,
+    Replication,
+    papers_baselines,
+    replicate,
+)
 from polyseme.evaluation.boleda.protocol import MIN_MENTIONS, ROLES, Protocol, Vocabulary
 from polyseme.evaluation.report import Report
 from polyseme.executor import Executor
@@ -61,7 +65,9 @@ def evaluate_alternations(
     protocol = Protocol(vocabulary, samples, seed, min_mentions)
     result = replicate(index, protocol, executor)
 
-    scorers = _papers_scorers(result)
+    scorers = papers_baselines(protocol)
+    scorers["CAM, the paper's best variant"] = result.variants[PAPERS_BEST]
+    scorers[f"CAM, our best ({', '.join(result.best)})"] = result.variants[result.best]
     if ablation:
         scorers |= ablations(index, protocol, inventory, executor)
     if model.senses == inventory.senses:
@@ -77,16 +83,6 @@ def evaluate_alternations(
     }
     _report(result, headline, index, inventory).save(output, settings, overwrite=overwrite)
     return headline
-
-
-def _papers_scorers(result: Replication) -> dict[str, Scorer]:
-    vocabulary = result.protocol.vocabulary
-    return {
-        "random": RandomScorer(vocabulary.nouns, np.random.default_rng(result.protocol.seed)),
-        "frequency": FrequencyScorer(vocabulary.nouns, vocabulary.frequency),
-        "CAM, the paper's best variant": result.variants[PAPERS_BEST],
-        f"CAM, our best ({', '.join(result.best)})": result.variants[result.best],
-    }
 
 
 def _report(result: Replication, headline: Table, index: Index, inventory: Inventory) -> Report:
