@@ -29,10 +29,13 @@ _SIGNATURES = {
 }
 
 
+def uncompressed(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path
+
+
 def suffix_of(path: StrPath) -> str:
     """In lower case, and less any compression: that of `Words.CSV.gz` is `.csv`."""
-    name = Path(as_path(path).name.lower())
-    return (Path(name.stem) if name.suffix in DECOMPRESSORS else name).suffix
+    return uncompressed(as_path(path)).suffix.lower()
 
 
 def shown_name(path: StrPath) -> str:
@@ -73,19 +76,34 @@ def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
     """A file's lines with their endings, less any byte-order mark. A workbook's are CSV."""
     if suffix_of(path) in WORKBOOK_SUFFIXES:
         yield from _sheet_lines(path)
-        return
-    with open_bytes(path) as stream:
-        try:
-            file = io.TextIOWrapper(stream, encoding, newline="")
-        except LookupError:
-            raise PolysemeError(f"{encoding!r} is not an encoding; try utf-8 or cp1252") from None
-        try:
-            for number, line in enumerate(file, 1):
-                if "\0" in line:
-                    raise wrong_encoding(shown_name(path), encoding, number)
-                yield line.removeprefix("\ufeff")
-        except UnicodeError as error:
-            raise wrong_encoding(shown_name(path), encoding) from error
+    else:
+        with open_bytes(path) as stream:
+            yield from decoded_lines(stream, shown_name(path), encoding)
+
+
+def decoded_lines(
+    stream: BinaryIO, name: str, encoding: str, newline: str | None = "", limit: int = 1 << 40
+) -> Iterator[str]:
+    """A stream's lines. One of more than `limit` characters is refused before it is all read."""
+    check_encoding(encoding)
+    text = io.TextIOWrapper(stream, encoding, newline=newline)
+    try:
+        for number, line in enumerate(iter(lambda: text.readline(limit + 1), ""), 1):
+            if "\0" in line:
+                raise wrong_encoding(name, encoding, number)
+            if len(line) > limit:
+                cause = f"this line is longer than the limit of {limit:,} characters"
+                raise InputError(name, cause, number)
+            yield line.removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise wrong_encoding(name, encoding) from error
+
+
+def check_encoding(encoding: str) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding)
+    except LookupError:
+        raise PolysemeError(f"{encoding!r} is not an encoding; try utf-8 or cp1252") from None
 
 
 def wrong_encoding(path: StrPath, encoding: str, line: int | None = None) -> InputError:

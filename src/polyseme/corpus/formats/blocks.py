@@ -1,5 +1,7 @@
 """Cuts streams of one-token-a-line text into blocks, each of which becomes a shard."""
 
+import codecs
+import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -101,12 +103,15 @@ def pack_blocks(streams: Iterable[Stream], lines: int) -> Iterator[Block]:
 
 
 def _chunks(file: CorpusFile, options: Options) -> Iterator[bytes]:
-    if options.is_utf8:
-        with file.open() as stream:
+    with file.open() as stream:
+        if codecs.lookup(options.encoding).name in ("utf-8", "utf-8-sig"):
             yield from iter(lambda: stream.read(_CHUNK_BYTES), b"")
-    else:
-        with file.open_text(options.encoding) as text:
+            return
+        text = io.TextIOWrapper(stream, options.encoding)
+        try:
             yield from iter(lambda: text.read(_CHUNK_BYTES).encode(), b"")
+        except UnicodeError as error:
+            raise wrong_encoding(str(file), options.encoding) from error
 
 
 def _without_comments(file: CorpusFile, chunks: Iterable[bytes]) -> Iterator[bytes]:

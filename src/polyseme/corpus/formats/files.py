@@ -14,7 +14,7 @@ from zlib_ng.zlib_ng import crc32
 
 from polyseme.corpus.limits import MAX_WHOLE_FILE_BYTES
 from polyseme.errors import InputError
-from polyseme.tables.files import DECOMPRESSORS, unpacked, wrong_encoding
+from polyseme.tables.files import uncompressed, unpacked
 
 STDIN = "-"
 SUFFIXES = {
@@ -96,14 +96,6 @@ class CorpusFile:
         self.fingerprint["bytes"] += len(data)
         self.fingerprint["crc32"] = crc32(data, self.fingerprint["crc32"])
 
-    @contextmanager
-    def open_text(self, encoding: str, newline: str | None = None) -> Iterator[io.TextIOWrapper]:
-        with self.open() as stream:
-            try:
-                yield io.TextIOWrapper(stream, encoding, newline=newline)
-            except UnicodeError as error:
-                raise wrong_encoding(str(self), encoding) from error
-
 
 class _Metered(io.RawIOBase):
     def __init__(self, stream: Any, report: Callable[[memoryview], object]) -> None:
@@ -116,10 +108,6 @@ class _Metered(io.RawIOBase):
         count = self.stream.readinto(buffer)
         self.report(memoryview(buffer)[:count])
         return count
-
-
-def uncompressed(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path
 
 
 def identity(path: Path | None) -> dict[str, str | None]:

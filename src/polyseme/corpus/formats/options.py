@@ -1,6 +1,5 @@
 """How a corpus is to be read."""
 
-import codecs
 import re
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ from polyseme.corpus.formats.files import FORMATS
 from polyseme.corpus.limits import MAX_SHARD_TOKENS
 from polyseme.corpus.tags import Patterns
 from polyseme.errors import PolysemeError
+from polyseme.tables.files import check_encoding
 
 DEFAULT_PIPELINE = "en_core_web_sm"
 
@@ -34,11 +34,4 @@ class Options:
             raise PolysemeError(f"A language is a code such as en or de, not {self.language!r}")
         if not 1 <= self.shard_tokens <= MAX_SHARD_TOKENS:
             raise PolysemeError(f"A shard holds from 1 to {MAX_SHARD_TOKENS:,} tokens")
-        try:
-            "a".encode(self.encoding)
-        except LookupError:
-            raise PolysemeError(f"--encoding: there is no encoding {self.encoding!r}") from None
-
-    @property
-    def is_utf8(self) -> bool:
-        return codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
+        check_encoding(self.encoding)

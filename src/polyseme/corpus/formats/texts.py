@@ -15,7 +15,7 @@ from polyseme.corpus.paragraphs import paragraphs
 from polyseme.errors import InputError
 from polyseme.storage import fingerprint
 from polyseme.tables import json_row, read_lines, read_table, suffix_of, tidy
-from polyseme.tables.files import WORKBOOK_SUFFIXES, wrong_encoding
+from polyseme.tables.files import WORKBOOK_SUFFIXES, decoded_lines
 
 _NAME_COLUMNS = ("id", "title", "url")
 _PARQUET_ROWS = 1_000
@@ -68,16 +68,8 @@ def _fault(row: Mapping[str, Any], column: str) -> str | None:
 
 
 def _lines(file: CorpusFile, options: Options, newline: str | None = None) -> Iterator[str]:
-    with file.open_text(options.encoding, newline) as stream:
-        for number, line in enumerate(
-            iter(lambda: stream.readline(MAX_TEXT_CHARACTERS + 1), ""), 1
-        ):
-            if "\0" in line:
-                raise wrong_encoding(str(file), options.encoding, number)
-            if len(line) > MAX_TEXT_CHARACTERS:
-                cause = f"this line is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters"
-                raise InputError(str(file), cause, number)
-            yield line.removeprefix("\ufeff")
+    with file.open() as stream:
+        yield from decoded_lines(stream, str(file), options.encoding, newline, MAX_TEXT_CHARACTERS)
 
 
 def _jsonl(file: CorpusFile, options: Options) -> _Rows:
