@@ -91,7 +91,7 @@ class _Scan:
         data = np.frombuffer(bytearray().join([piece, bytes(PADDING)]), np.uint8)
         layout, columns = self.layout, np.array([self.layout.column(role) for role in ROLES])
         starts, kinds, ids, heads, spaces, *strings = split_lines(
-            data, columns, layout.least, layout.most, layout.vertical
+            data, columns, len(layout.roles), len(layout.roles) + layout.spare, layout.vertical
         )
         if layout.vertical:
             kinds[kinds == Line.SEGMENT.value] = Line.SENTENCE if layout.segments else Line.OTHER
@@ -206,25 +206,23 @@ class _Scan:
             yield self._text(at)
 
     def _fault(self, line: int) -> InputError:
-        cells = self._text(line).split("\t")
+        cells, least = self._text(line).split("\t"), len(self.layout.roles)
         path, number = self._place(line)
         if self.kinds[line] != Line.COLUMNS:
             named = dict(zip(self.layout.roles, cells, strict=False))
             return InputError(path, _CAUSES[Line(self.kinds[line])].format(**named), number)
-        cause = f"{len(cells)} tab-separated column(s) where {self.layout.least} are expected"
-        if len(cells) < self.layout.least <= len(self._text(line).split()):
+        cause = f"{len(cells)} tab-separated column(s) where {least} are expected"
+        if len(cells) < least <= len(self._text(line).split()):
             cause += "; it has spaces instead of tabs"
-        elif len(cells) < self.layout.least:
+        elif len(cells) < least:
             cause += "; the row may be cut off, or broken by a newline in a token"
         if not self.layout.converted and ".conllu" not in path.lower():
             cause += "; if all rows are like this, name their columns with --columns"
         return InputError(path, cause, number)
 
     def _text(self, line: int) -> str:
-        piece, start = (
-            self.block.pieces[bisect_right(self.piece_lines, line) - 1],
-            self.starts[line],
-        )
+        piece = self.block.pieces[bisect_right(self.piece_lines, line) - 1]
+        start = self.starts[line]
         return piece[start : piece.index(b"\n", start)].decode().lstrip("\ufeff").rstrip("\r")
 
     def _part(self, line: int) -> Part:

@@ -31,8 +31,6 @@ class Document(NamedTuple):
         fields = {key.lower(): value for key, value in fields.items()}
         name = next(filter(None, map(fields.get, ("id", "file", "name", "url", "title"))), source)
         kept = [item for item in fields.items() if item[0] != "id" and _is_field(item[1])]
-        if not kept:
-            return cls(name, source)
         return cls(name, source, json.dumps(dict(kept[:MAX_FIELDS]), ensure_ascii=False))
 
 

@@ -38,8 +38,7 @@ _AT_FIRST_WORD = rb"\n(?=(?:[^\t\n]*\t){%d}1\t)"
 @dataclass(frozen=True)
 class Layout:
     roles: tuple[str, ...]  # of each column; `_` for one that is not read
-    least: int
-    most: int
+    spare: int = 0  # further columns that a row may have
     vertical: bool = False
     marked: bool = False  # sentences are marked by tags
     segments: bool = False  # those tags are <seg>
@@ -64,7 +63,7 @@ class Layout:
         return re.compile(b"|".join([_AT_BLANK, at_tag, _AT_PARAGRAPH, last]))
 
 
-CONVERTED = Layout(_CONLL, 10, 10, converted=True)
+CONVERTED = Layout(_CONLL, converted=True)
 
 
 def name_columns(names: str | Sequence[str]) -> tuple[str, ...]:
@@ -94,23 +93,18 @@ def find_layout(path: str, start: bytes, vertical: bool, given: tuple[str, ...] 
     rows = [row for row in rows if len(row) == width]
     if vertical or given:
         roles = given or _vertical_roles(path, rows)
-        width = max(width, len(roles))
+        spare = max(width - len(roles), 0)
         tags = {tag.lower() for tag in _SENTENCE_TAG.findall(text)}
-        return Layout(roles, len(roles), width, vertical, bool(tags), segments=tags <= {"seg"})
+        return Layout(roles, spare, vertical, bool(tags), segments=tags <= {"seg"})
     if stated := re.match(r"# global\.columns *=(.*)", text):
-        roles = _stated_roles(path, stated[1])
-        return Layout(roles, len(roles), len(roles))
-    if width > len(_CONLL_2009) and ".conllu" not in path.lower():
-        return Layout(_conll_2009_roles(rows), len(_CONLL_2009), MAX_COLUMNS)
-    if width == 8 and ".conllu" not in path.lower():
-        return Layout(_CONLL[:8], 8, 8)
-    if (
-        width == 7
-        and ".conllu" not in path.lower()
-        and all(re.fullmatch(r"\d+|_", r[5]) for r in rows)
-    ):
-        return Layout(_CORENLP, 7, 7)
-    return Layout(_CONLL, 10, 10)
+        return Layout(_stated_roles(path, stated[1]))
+    if ".conllu" in path.lower():
+        return Layout(_CONLL)
+    if width > len(_CONLL_2009):
+        return Layout(_conll_2009_roles(rows), MAX_COLUMNS - len(_CONLL_2009))
+    if width == 7 and all(re.fullmatch(r"\d+|_", row[5]) for row in rows):
+        return Layout(_CORENLP)
+    return Layout(_CONLL[:8] if width == 8 else _CONLL)
 
 
 def header_columns(path: str, start: bytes) -> tuple[str, ...] | None:

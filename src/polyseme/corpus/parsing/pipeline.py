@@ -139,11 +139,6 @@ def shard_of(texts: Iterable[Any], pipeline: str = DEFAULT_PIPELINE) -> MemorySh
         docs = list(parse_texts(docs, pipeline))
     conllu = to_conllu(docs, [document_mark(str(number), {}) for number in range(len(docs))])
     arrays, facts = encode(read_conllu(b"".join(conllu), "texts"))
-    lemmas = {
-        "lemma": unpack_strings(arrays["lemmas"]),
-        "count": arrays["lemma_counts"].astype(np.int64),
-        "noun_count": np.diff(arrays["posting_starts"]).astype(np.int64),
-    }
     spans = [doc.to_array(["IDX", "LENGTH", "IS_SPACE"]).astype(np.int64) for doc in docs]
     spans = [own[own[:, 2] == 0] for own in spans]
     starts, lengths, _ = np.concatenate([np.empty((0, 3), np.int64), *spans]).T
@@ -151,7 +146,7 @@ def shard_of(texts: Iterable[Any], pipeline: str = DEFAULT_PIPELINE) -> MemorySh
         tokens=facts["tokens"],
         arrays=arrays,
         lemma_ids=np.arange(facts["lemmas"], dtype=np.int32),
-        lemmas=pl.DataFrame(lemmas),
+        lemmas=pl.DataFrame({"lemma": unpack_strings(arrays["lemmas"])}),
         text_starts=np.cumsum([0, *map(len, spans)]),
         token_starts=starts,
         token_ends=starts + lengths,
