@@ -4,16 +4,17 @@ import hashlib
 import io
 import os
 import sys
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from zlib_ng.zlib_ng import crc32
+
 from polyseme.corpus.limits import MAX_WHOLE_FILE_BYTES
 from polyseme.errors import InputError
-from polyseme.tables.files import DECOMPRESSORS, unpacked, wrong_encoding
+from polyseme.tables.files import uncompressed, unpacked
 
 STDIN = "-"
 SUFFIXES = {
@@ -93,15 +94,7 @@ class CorpusFile:
 
     def _add(self, data: memoryview) -> None:
         self.fingerprint["bytes"] += len(data)
-        self.fingerprint["crc32"] = zlib.crc32(data, self.fingerprint["crc32"])
-
-    @contextmanager
-    def open_text(self, encoding: str, newline: str | None = None) -> Iterator[io.TextIOWrapper]:
-        with self.open() as stream:
-            try:
-                yield io.TextIOWrapper(stream, encoding, newline=newline)
-            except UnicodeError as error:
-                raise wrong_encoding(str(self), encoding) from error
+        self.fingerprint["crc32"] = crc32(data, self.fingerprint["crc32"])
 
 
 class _Metered(io.RawIOBase):
@@ -115,10 +108,6 @@ class _Metered(io.RawIOBase):
         count = self.stream.readinto(buffer)
         self.report(memoryview(buffer)[:count])
         return count
-
-
-def uncompressed(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path
 
 
 def identity(path: Path | None) -> dict[str, str | None]:

@@ -1,6 +1,6 @@
 """The experiment of Boleda et al. (sections 4 and 5): 24 variants of CAM against the baselines."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from polyseme.lexicon.meta_senses import Alternation
 from polyseme.space.contexts import ContextKind, Contexts
 from polyseme.space.counting import count_spaces
 from polyseme.space.weighting import Floats, Weighting
-from polyseme.tables import Table
+from polyseme.tables import Table, table_of
 
 SPACES: tuple[ContextKind, ...] = ("gram", "lex", "gramlex")
 _WEIGHTINGS: tuple[Weighting, ...] = ("raw", "loglikelihood")
@@ -44,33 +44,31 @@ PAPERS_BEST = Variant("gramlex", "loglikelihood", "macro", "macro")
 
 
 @dataclass(frozen=True)
-class RandomScorer(Scorer):
+class Baseline(Scorer):
+    """A scorer that represents an alternation by the nouns' scores themselves."""
+
     nouns: Sequence[str]
-    random: np.random.Generator
-
-    def represent(self, alternation: Alternation) -> None:
-        return None
-
-    def compatibility(self, representation: None) -> Floats:
-        return self.random.random(len(self.nouns))
-
-
-@dataclass(frozen=True)
-class OneSenseScorer(Scorer):
-    """CAM with only one of the two meta senses: what mere similarity to one of them achieves."""
-
-    cam: CentroidAttributeModel
-    side: int
-
-    @property
-    def nouns(self) -> Sequence[str]:  # type: ignore[override]
-        return self.cam.nouns
+    scores: Callable[[Alternation], Floats]
 
     def represent(self, alternation: Alternation) -> Floats:
-        return self.cam.centroids[self.cam.senses.columns(alternation)[self.side]]
+        return self.scores(alternation)
 
     def compatibility(self, representation: Floats) -> Floats:
-        return self.cam.compatibility(representation)
+        return representation
+
+
+def papers_baselines(protocol: Protocol) -> dict[str, Scorer]:
+    nouns, random = protocol.vocabulary.nouns, np.random.default_rng(protocol.seed)
+    return {
+        "random": Baseline(nouns, lambda pair: random.random(len(nouns))),
+        "frequency": FrequencyScorer(nouns, protocol.vocabulary.frequency),
+    }
+
+
+def _one_sense(cam: CentroidAttributeModel, side: int) -> Scorer:
+    """CAM with only one of the two meta senses: what mere similarity to one of them achieves."""
+    centroids, columns = cam.centroids, cam.senses.columns
+    return Baseline(cam.nouns, lambda pair: cam.compatibility(centroids[columns(pair)[side]]))
 
 
 @dataclass(frozen=True)
@@ -98,7 +96,7 @@ class Replication:
             }
             for variant, values in self.precision.items()
         ]
-        return Table(list(rows[0]), sorted(rows, key=lambda row: -row["map"]))
+        return table_of(sorted(rows, key=lambda row: -row["map"]))
 
     def parameter_table(self) -> Table:
         """The paper's t-tests, in which each variant's MAP is one observation."""
@@ -114,7 +112,7 @@ class Replication:
                     "p": float(ttest_ind(one, other, equal_var=False).pvalue),
                 }
             )
-        return Table(list(rows[0]), rows)
+        return table_of(rows)
 
     def _maps_with(self, parameter: str, setting: str) -> Floats:
         chosen = [variant for variant in self.precision if getattr(variant, parameter) == setting]
@@ -122,13 +120,12 @@ class Replication:
 
 
 def replicate(index: Index, protocol: Protocol, executor: Executor | None = None) -> Replication:
-    vocabulary = protocol.require_items().vocabulary
-    variants = _fit_variants(index, vocabulary, executor)
-    random = RandomScorer(vocabulary.nouns, np.random.default_rng(protocol.seed))
-    one_sense = [protocol.precision(OneSenseScorer(variants[PAPERS_BEST], side)) for side in (0, 1)]
+    variants = _fit_variants(index, protocol.require_items().vocabulary, executor)
+    random, frequency = papers_baselines(protocol).values()
+    one_sense = [protocol.precision(_one_sense(variants[PAPERS_BEST], side)) for side in (0, 1)]
     baselines = {
         "random": np.mean([protocol.precision(random) for _ in range(_RANDOM_DRAWS)], axis=0),
-        "frequency": protocol.precision(FrequencyScorer(vocabulary.nouns, vocabulary.frequency)),
+        "frequency": protocol.precision(frequency),
         "one sense": np.mean(one_sense, axis=0),
     }
     precision = {variant: protocol.precision(cam) for variant, cam in variants.items()}

@@ -8,19 +8,23 @@ from scipy.stats import pearsonr
 
 from polyseme.alternations.building.vocabulary import choose_nouns, common_nouns
 from polyseme.alternations.model import Model, as_model
-from polyseme.alternations.scorers.framework import FrequencyScorer, Scorer
 from polyseme.charts.replication import parameter_effects, precision_by_coherence
 from polyseme.corpus.index import Index, as_index
 from polyseme.errors import InputError, StrPath
 from polyseme.evaluation.boleda.ablation import ablations, scorer_table
-from polyseme.evaluation.boleda.experiment import PAPERS_BEST, RandomScorer, Replication, replicate
+from polyseme.evaluation.boleda.experiment import (
+    PAPERS_BEST,
+    Replication,
+    papers_baselines,
+    replicate,
+)
 from polyseme.evaluation.boleda.protocol import MIN_MENTIONS, ROLES, Protocol, Vocabulary
 from polyseme.evaluation.report import Report
 from polyseme.executor import Executor
 from polyseme.lexicon.inventory import Inventory, as_inventory
 from polyseme.space.counting import count_mentions
 from polyseme.storage import BUNDLED, check_output
-from polyseme.tables import Row, Table, read_table
+from polyseme.tables import Row, Table, read_table, table_of
 
 _PAPERS = BUNDLED / "papers"
 _PAPERS_RANGE = (0.35, 0.399)
@@ -61,7 +65,9 @@ def evaluate_alternations(
     protocol = Protocol(vocabulary, samples, seed, min_mentions)
     result = replicate(index, protocol, executor)
 
-    scorers = _papers_scorers(result)
+    scorers = papers_baselines(protocol)
+    scorers["CAM, the paper's best variant"] = result.variants[PAPERS_BEST]
+    scorers[f"CAM, our best ({', '.join(result.best)})"] = result.variants[result.best]
     if ablation:
         scorers |= ablations(index, protocol, inventory, executor)
     if model.senses == inventory.senses:
@@ -77,16 +83,6 @@ def evaluate_alternations(
     }
     _report(result, headline, index, inventory).save(output, settings, overwrite=overwrite)
     return headline
-
-
-def _papers_scorers(result: Replication) -> dict[str, Scorer]:
-    vocabulary = result.protocol.vocabulary
-    return {
-        "random": RandomScorer(vocabulary.nouns, np.random.default_rng(result.protocol.seed)),
-        "frequency": FrequencyScorer(vocabulary.nouns, vocabulary.frequency),
-        "CAM, the paper's best variant": result.variants[PAPERS_BEST],
-        f"CAM, our best ({', '.join(result.best)})": result.variants[result.best],
-    }
 
 
 def _report(result: Replication, headline: Table, index: Index, inventory: Inventory) -> Report:
@@ -155,7 +151,7 @@ def _alternation_table(result: Replication) -> Table:
         }
         for number, pair in enumerate(result.protocol.alternations)
     ]
-    return Table(list(rows[0]), sorted(rows, key=lambda row: -row["ap"]))
+    return table_of(sorted(rows, key=lambda row: -row["ap"]))
 
 
 def _findings(result: Replication, variants: Table, alternations: Table) -> Table:
@@ -199,7 +195,7 @@ def _sample_items(protocol: Protocol) -> Table:
         row for row in protocol.item_table() if row["alternation"] == name and not row["sample"]
     ]
     published = {row["role"]: row["words"] for row in _published("table4", ["role", "words"])}
-    rows = [
+    return table_of(
         {
             "role": role,
             f"ours ({name})": [
@@ -208,8 +204,7 @@ def _sample_items(protocol: Protocol) -> Table:
             "paper (anm-fod)": published[role],
         }
         for role in ROLES
-    ]
-    return Table(list(rows[0]), rows)
+    )
 
 
 def _better_than_coherent(protocol: Protocol, alternations: Table) -> Table:
@@ -217,7 +212,7 @@ def _better_than_coherent(protocol: Protocol, alternations: Table) -> Table:
     excess = ap - np.polyval(np.polyfit(coherence, ap, 1), coherence)
     targets = {str(pair): rows[0, 0, :_SAMPLE_WORDS] for pair, rows in protocol.items.items()}
     published = _published("table6", ["alternation", "words"])
-    rows = [
+    return table_of(
         {
             "alternation": (name := alternations.rows[number]["alternation"]),
             "targets": [protocol.vocabulary.nouns[row] for row in targets[name]],
@@ -225,5 +220,4 @@ def _better_than_coherent(protocol: Protocol, alternations: Table) -> Table:
             "paper_targets": theirs["words"],
         }
         for number, theirs in zip(np.argsort(-excess), published, strict=False)
-    ]
-    return Table(list(rows[0]), rows)
+    )
