@@ -20,6 +20,8 @@ GLOSS_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 PIECES = 47_000
 DIMENSIONS = 256
 _SPECIAL = 4  # the pieces that open the vocabulary
+# Corpora often come as "China 's plan , then", which should read as ordinary text does.
+_TOKENISED_SPACE = r" (?=(?:[,.;:!?)%]|['’]s|n't)(?: |$))|(?<=\() "
 _BRIDGING_GLOSSES = 2500
 _WORD_LISTS = ("wn-data-fra", "wn-data-spa", "wn-wikt-deu")
 
@@ -46,6 +48,11 @@ def tokenizer() -> tuple[Tokenizer, np.ndarray]:
         settings["model"]["vocab"] = [[vocabulary[n][0], round(vocabulary[n][1], 3)] for n in kept]
         # With no added tokens, a user's "<s>" is not cut out as one.
         settings |= {"added_tokens": [], "truncation": None, "post_processor": None}
+        closing = {"type": "Replace", "pattern": {"Regex": _TOKENISED_SPACE}, "content": ""}
+        settings["normalizer"] = {
+            "type": "Sequence",
+            "normalizers": [settings["normalizer"], closing],
+        }
         file.write_text(json.dumps(settings, ensure_ascii=False, separators=(",", ":")))
         np.save(numbers, kept)
     return Tokenizer.from_file(str(file)), np.load(numbers)

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from polyseme.encoders.entries import Candidates
 from polyseme.encoders.senses import Heads, SenseEncoder, softmax
-from training import batches, own, schema
+from training import batches, own, passes, schema
 from training.examples import Example, Target
 
 Seen = tuple[Target, Heads, Candidates]
@@ -81,7 +81,9 @@ def _reading_shifts(seen: Sequence[Seen]) -> np.ndarray:
 
 def calibrated(encoder: SenseEncoder) -> dict[str, np.ndarray]:
     """The encoder's arrays with those settings in them."""
-    running, senses = (list(_seen(encoder, held_out(kind))) for kind in ("running", "senses"))
+    running = list(_seen(encoder, held_out("running")))
+    # Our own labels alone would overrate the counts that the same labeller made.
+    senses = list(_seen(encoder, held_out("senses")[::3] + passes.unread_masc()))
     arrays = {name: array.copy() for name, array in encoder.arrays.items()}
     classes = slice(4, 4 + len(encoder.classes))
     sharpness = _sharpness(encoder, running)

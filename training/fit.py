@@ -13,10 +13,7 @@ from training.paths import WORK
 log = logging.getLogger(__name__)
 
 CHECKPOINT = WORK / "checkpoint.pt"
-LOSS_WEIGHTS = {"roles": 0.5, "classes": 1.0, "synsets": 1.5, "readings": 1.5}
 WARM_UP = 60
-# The learning rate at the start of each pass and at the end of the last, as parts of its peak.
-RATES = (1.0, 0.85, 0.6, 0.0)
 _SAVE_EVERY = 100
 
 
@@ -26,7 +23,7 @@ def optimisers(network: Network) -> list[torch.optim.Optimizer]:
         {"params": network.encoder.parameters(), "peak": 1.3e-4},
         {"params": [*network.query.parameters(), network.key], "peak": 2e-4},
         {"params": [network.capital, network.mixture], "peak": 5e-4},
-        {"params": heads.parameters(), "peak": 3e-3},
+        {"params": heads.parameters(), "peak": 1.5e-3},
     ]
     sparse = [
         {"params": network.pieces.parameters(), "peak": 3e-4},
@@ -50,15 +47,17 @@ def fit() -> Network:
         for part, state in zip(parts, saved["states"], strict=True):
             part.load_state_dict(state)
     batcher = batches.Batcher(schema.entries(*passes.counted()), passes.counted())
-    for number, examples in list(enumerate(passes.PASSES))[done[0] :]:
+    for number, (examples, (opening, closing), weights) in list(enumerate(passes.PASSES))[
+        done[0] :
+    ]:
         steps = batches.plan(examples(), number)
         losses: Counter[str] = Counter()
         for step in range(done[1] if number == done[0] else 0, len(steps)):
-            rate = RATES[number] + (RATES[number + 1] - RATES[number]) * step / len(steps)
+            rate = opening + (closing - opening) * step / len(steps)
             rate *= 1 if number else min(1, (step + 1) / WARM_UP)
             for group in steps[step]:
                 loss = network(Batch(*(part.to(device) for part in batcher(group))))
-                sum(LOSS_WEIGHTS[name] * value for name, value in loss.items()).backward()
+                sum(weights[name] * value for name, value in loss.items()).backward()
                 losses.update({name: value.item() for name, value in loss.items()})
             _step(network, parts[1:], rate)
             if (last := step + 1 == len(steps)) or (step + 1) % _SAVE_EVERY == 0:

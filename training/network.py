@@ -75,13 +75,17 @@ class Network(nn.Module):
         words, mentions = pooled[: len(batch.roles)], pooled[len(batch.roles) :]
         classes = self.classes(mentions).log_softmax(dim=1)
         synsets = self._synsets(batch, mentions[batch.ambiguous], classes[batch.ambiguous])
+        readings = self.readings(mentions)
+        within = readings[:, 1:].unflatten(1, (-1, 3)).log_softmax(dim=2).flatten(1)
         return {
             "roles": functional.cross_entropy(
                 self.roles(words), batch.roles, ignore_index=-1, reduction="sum"
             ),
             "classes": batch.class_weights @ _any_of(classes, batch.classes),
             "synsets": _any_of(synsets, batch.right).sum(),
-            "readings": -(batch.readings * self.readings(mentions).log_softmax(dim=1)).sum(),
+            "readings": -(batch.readings * readings.log_softmax(dim=1)).sum(),
+            # The noun alone mostly tells the dot type. This is the part that needs the context.
+            "within types": -(batch.readings[:, 1:] * within).sum(),
         }
 
     def _synsets(self, batch: Batch, mentions: Tensor, classes: Tensor) -> Tensor:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from training import corpus, own, public, wordnet
 from training.examples import Example, Target, outside_gold
@@ -40,7 +41,7 @@ def counted() -> tuple[list[Example], list[Example]]:
 
 
 def is_unseen(noun: str) -> bool:
-    """Whether a noun is in the fifth whose readings only the last pass learns."""
+    """Whether a noun is in the fifth whose readings the second pass leaves out."""
     return zlib.crc32(noun.lower().removesuffix("s").encode()) % _UNSEEN_ONE_IN == 0
 
 
@@ -72,12 +73,27 @@ def _recased(examples: list[Example]) -> list[Example]:
     return result
 
 
+def _read_masc() -> list[Example]:
+    return _sample(_telling("masc", 50), 4000)
+
+
+def unread_masc() -> list[Example]:
+    """A sample of the sentences of MASC that no pass reads any part of."""
+    read = defaultdict(list)
+    for example in _read_masc():
+        read[example.document].append(example.text)
+    return [
+        example
+        for example in _sample(source("masc"), 1200, 1)
+        if not any(part in example.text for part in read[example.document])
+    ]
+
+
 def first() -> list[Example]:
     """Other people's labels."""
     glosses = [e for e in source("glosses") if any(map(_is_telling, e.targets))]
     treebanks = _sample(source("de"), 900) + _sample(source("es"), 500)
-    masc = _sample(_telling("masc", 50), 4000)
-    return _recased(source("semcor") + source("examples") + glosses + masc + treebanks)
+    return _recased(source("semcor") + source("examples") + glosses + _read_masc() + treebanks)
 
 
 def _balanced_senses(seed: int, most: int) -> list[Example]:
@@ -107,13 +123,6 @@ def _without_unseen(example: Example) -> Example:
     return replace(example, targets=targets)
 
 
-def _is_plain(example: Example) -> bool:
-    """Whether its readings are all of the commonest kinds."""
-    return all(
-        target.reading in ("", "-") or target.reading[-1] == "1" for target in example.targets
-    )
-
-
 def _novels() -> list[Example]:
     return [example for name in corpus.NOVELS.values() for example in source(name)]
 
@@ -128,17 +137,51 @@ def second() -> list[Example]:
     return _recased(useful + _balanced_senses(0, 2) + source("rare")[:_EARLY_PHRASES])
 
 
+def _readings(seed: int) -> list[Example]:
+    """The words around each labelled reading: all that are not plainly literal, and as many that are.
+
+    A sentence is read whole only if it is short, or if all of its nouns are labelled.
+    """
+    luck, crops = random.Random(seed), []
+    for example in source("strata") + source("rarer") + source("active"):
+        typed = [target for target in example.targets if target.reading not in ("", "-")]
+        harder = [target for target in typed if target.reading[-1] != "1"]
+        if typed and (harder or luck.random() < 0.6):
+            crops.append(example.around(luck.choice(harder or typed), luck.randint(28, 52)))
+    return crops
+
+
 def third() -> list[Example]:
-    """All kinds together, with less of what is easy."""
-    plain, harder = ([e for e in source("strata") if _is_plain(e) == own] for own in (True, False))
-    unseen = [e for e in plain if _without_unseen(e) != e]
-    readings = _sample(harder, 7500) + _sample(plain, 1200) + _sample(unseen, 800)
-    readings += [e for e in source("rarer") if not _is_plain(e)] + source("active")
-    readings += source("running") + source("written")
-    senses = _sample(source("semcor"), 9500) + _sample(_balanced_senses(1, 2), 9000)
+    """Readings, which need more passes than senses do."""
+    return _recased(
+        _readings(0)
+        + _sample(_readings(1), 11_000)
+        + source("written")
+        + _sample(source("semcor"), 1200)
+    )
+
+
+def fourth() -> list[Example]:
+    """All kinds together."""
+    readings = _readings(2) + source("running") + _sample(source("written"), 4000)
+    senses = _sample(source("semcor"), 10_000, 1) + _sample(_balanced_senses(1, 2), 7000)
     senses += source("rare")[_EARLY_PHRASES:] + _sample(source("examples"), 2000)
     foreign = _sample(_novels(), 1200) + _sample(source("de"), 300) + _sample(source("es"), 200)
     return _recased(readings + senses + foreign)
 
 
-PASSES = (first, second, third)
+class Pass(NamedTuple):
+    """`rates` are the learning rate at its start and end. `weights` are those of the losses."""
+
+    examples: Callable[[], list[Example]]
+    rates: tuple[float, float]
+    weights: dict[str, float]
+
+
+_SENSES = {"roles": 0.5, "classes": 1, "synsets": 1.5, "readings": 1.5, "within types": 0}
+PASSES = (
+    Pass(first, (1.0, 0.85), _SENSES),
+    Pass(second, (0.85, 0.6), _SENSES),
+    Pass(third, (1.15, 0.8), _SENSES | {"roles": 0.2, "classes": 0.3, "within types": 2.5}),
+    Pass(fourth, (0.8, 0.0), _SENSES | {"classes": 0.8, "synsets": 2, "within types": 2}),
+)
