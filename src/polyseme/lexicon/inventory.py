@@ -88,6 +88,17 @@ class Inventory:
     def lemmas(self) -> list[str]:
         return self.table["lemma"].drop_nulls().unique(maintain_order=True).to_list()
 
+    def neighbours(self) -> list[list[str]]:
+        """Pairs of meta senses of which one lies directly under the other, as act under event."""
+        synsets = self.table.drop_nulls("synset").unique("synset")
+        above = synsets.select(hypernyms="synset", above="types").explode("above")
+        edges = (
+            synsets.select("types", "hypernyms").explode("hypernyms").join(above, on="hypernyms")
+        )
+        crossing = edges.filter(~pl.col("types").list.contains(pl.col("above"))).explode("types")
+        pairs = crossing.select("types", "above").drop_nulls().iter_rows()
+        return [list(pair) for pair in sorted({tuple(sorted(own)) for own in pairs})]
+
     def summary(self) -> Table:
         """The meta senses, with the number of nouns that have each."""
         counts = Counter(

@@ -17,8 +17,8 @@ ENGLISH_FORMS = BUNDLED / "inventory" / "context-forms.txt.gz"
 _PHRASES = {
     "modified by": ("{} ~", "modifier"),
     "modifier of": ("~ {}", ""),
-    "object of": ("to {} ~", ""),
-    "indirect object of": ("to {} ~ something", ""),
+    "object of": ("to {} ~", None),
+    "indirect object of": ("to {} ~ something", None),
     "subject of": ("~ {}", "finite"),
     "passive subject of": ("~ is {}", "participle"),
     "oprd of": ("is {} ~", "participle"),
@@ -53,8 +53,13 @@ def in_english(label: str, language: str | None = "en") -> str | None:
     if language != "en":
         return label if "~" in label or _NAMED_ROLE.fullmatch(label) else None
     if found := _ABOVE.fullmatch(label):
-        phrase = _filled(f"{{}} {found[2]} ~", "" if found[2] == "and" else "governor", found[1])
-        return None if found[2] == "due" else phrase
+        word, link = found.groups()
+        phrase = _filled(f"{{}} {link} ~", {"and": "", "of": "whole"}.get(link, "governor"), word)
+        return (
+            phrase.replace(f"{word}s as ", f"{word}s such as ")
+            if phrase and link != "due"
+            else None
+        )
     if found := _BELOW.fullmatch(label):
         return _filled(f"~ {found[1]} {{}}", "" if found[1] == "and" else "governed", found[2])
     if "~" in label:
@@ -68,10 +73,12 @@ def phrases(labels: Iterable[str], language: str | None = "en") -> list[str]:
     return list(dict.fromkeys(filter(None, (in_english(label, language) for label in labels))))
 
 
-def _filled(phrase: str, slot: str, lemma: str) -> str | None:
+def _filled(phrase: str, slot: str | None, lemma: str) -> str | None:
     if _EMPTY.fullmatch(lemma) or not lemma[0].isalnum():
         return None
-    form = _forms().get(f"{slot} {lemma}", lemma)
+    if slot is None:
+        return phrase.format(lemma)
+    form = _forms().get(f"{slot} {lemma}") or _forms().get(f"any {lemma}", lemma)
     return phrase.format(f"to {form}" if slot == "clause" and form == lemma else form)
 
 
