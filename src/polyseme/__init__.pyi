@@ -1,9 +1,11 @@
 from ._version import __version__ as __version__
 from .alternations.audit.decisions import Decisions as Decisions
+from .alternations.audit.export import export_gaps as export_gaps
 from .alternations.audit.gaps import find_gaps as find_gaps
 from .alternations.building.build import build_model as build_model
 from .alternations.lookup import UnknownNoun as UnknownNoun
 from .alternations.matching import match_nouns as match_nouns
+from .alternations.matching import stimulus_balance as stimulus_balance
 from .alternations.model import Model as Model
 from .alternations.profile import Profile as Profile
 from .alternations.profile import profile as profile

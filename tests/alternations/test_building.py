@@ -135,3 +135,9 @@ def test_spanish_end_to_end(cli, shared, tmp_path):
     summary = json.loads(built.stdout)
     assert summary["listed"] >= 400 and summary["gain_low"] > 0
     assert b"partido\n" in gzip.decompress((tmp_path / "m/nouns.txt.gz").read_bytes())
+    measured = Model.open(tmp_path / "m")
+    assert 100 < measured.tagged.sum() <= Index.open(tmp_path / "i").sentences / 10
+    noun = profile(measured.nouns[measured.tagged.sum(axis=1).argmax()], model=measured)
+    assert noun.sampled == 10 and noun.senses[0]["share"] >= 0.2
+    plain = build_model(tmp_path / "i", tmp_path / "plain", inventory=wordnet, shares=False)
+    assert (measured.logits == plain.logits).all() and not plain.tagged.any()

@@ -48,6 +48,7 @@ def test_an_unknown_word_gets_suggestions_and_the_rest_still_print(cli):
     [lamb] = rows(done)
     assert {"anm", "fod"} <= set(lamb["known"]) and len(lamb["predicted"]) == 39
     assert lamb["alternations"][0]["alternation"] == "anm-fod"
+    assert lamb["alternations"][0]["relation"] == "metonymy"
 
 
 def test_every_listed_word_gets_a_row_and_unknown_ones_come_last(cli, tmp_path):
@@ -78,7 +79,8 @@ def test_regular_patterns_stand_above_chance_ones(model):
     by_name = {row["alternation"]: row for row in list_alternations(model=model)}
     meat, chance = by_name["anm-fod"], by_name["anm-art"]
     assert meat["regularity"] > 2 * chance["regularity"] > 2 * chance["regularity_without_homonyms"]
-    assert "lamb" in meat["members"] and {"crane", "bat"} <= set(chance["probable_homonyms"])
+    assert "lamb" in meat["members"] and {"adder", "bat"} <= set(chance["probable_homonyms"])
+    assert rank("anm-art", model=model, words="crane").column("relation") == ["metaphor"]
 
 
 def test_association_and_nearby_filing_are_not_gaps(model):

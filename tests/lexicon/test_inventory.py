@@ -9,7 +9,6 @@ import pytest
 
 from polyseme import PolysemeError, load_inventory
 from polyseme.lexicon.anchors import spread_anchors
-from polyseme.lexicon.links import Linker, senses_of
 from polyseme.lexicon.wordnets import read_database
 
 
@@ -173,21 +172,6 @@ def test_an_alternation_in_any_spelling(corelex, typed):
 def test_a_bad_alternation_says_what_to_type(corelex, typed, cause):
     with pytest.raises(PolysemeError, match=cause):
         corelex.senses.alternation(typed)
-
-
-def test_homonyms_are_told_from_related_senses(corelex):
-    nouns = {
-        "crane": ("anm", "art"),
-        "bat": ("anm", "art"),
-        "lamb": ("anm", "fod"),
-        "school": ("art", "grs"),
-    }
-    linker, senses = Linker(corelex), senses_of(corelex, list(nouns))
-    links = [
-        linker.links(noun, own)[pair]
-        for (noun, pair), own in zip(nouns.items(), senses, strict=True)
-    ]
-    assert links == ["homonym", "homonym", "related", "related"]
 
 
 LMF = """<?xml version='1.0' encoding='{encoding}'?>

@@ -20,11 +20,14 @@ from polyseme.alternations.scorers.learned import LearnedScorer
 from polyseme.errors import PolysemeError, StrPath, as_path
 from polyseme.lexicon.lemmas import find_lemmas
 from polyseme.lexicon.meta_senses import MetaSenses
+from polyseme.lexicon.spellings import Spellings, bundled_spellings
 from polyseme.storage import BUNDLED, read_manifest
 from polyseme.tables import Table
 
 KIND = "model"
+BUNDLED_INVENTORY = "WordNet 3.0 (corelex)"
 ScorerName = Literal["learned", "cam", "frequency"]
+BUNDLED_NEIGHBOURS = BUNDLED / "inventory" / "neighbours.json"
 _ARRAYS = "arrays.npz"
 
 log = logging.getLogger(__name__)
@@ -98,6 +101,22 @@ class Model:
         bases = ((noun, find_lemmas(noun, self)[0]) for noun in twins)
         return {self.row[n]: self.row[base] for n, base in bases if n != base and base.islower()}
 
+    @cached_property
+    def spellings(self) -> Spellings:
+        if self.manifest["inputs"]["inventory"] == BUNDLED_INVENTORY:
+            return bundled_spellings()
+        if "spellings.txt.gz" in self.manifest["files"]:
+            return Spellings(self.lines("spellings"))
+        listed = np.argwhere(self.known).tolist()
+        return Spellings.of((self.nouns[row], [self.senses.codes[own]]) for row, own in listed)
+
+    @cached_property
+    def neighbours(self) -> list[list[str]]:
+        """As `Inventory.neighbours` gives them."""
+        if self.manifest["inputs"]["inventory"] == BUNDLED_INVENTORY:
+            return json.loads(BUNDLED_NEIGHBOURS.read_bytes())
+        return self.manifest.get("neighbours", [])
+
     def counts(self, lower_case: Collection[str]) -> dict[str, int]:
         """The mentions of each noun that, in lower case, is one of these."""
         rows = (row for key in lower_case for row in self._rows_by_lower_case(key))
@@ -125,6 +144,12 @@ class Model:
     def logits(self) -> NDArray[np.float16]:
         """The log odds of each meta sense, of shape (nouns, meta senses)."""
         return self.array("logits")
+
+    @cached_property
+    def tagged(self) -> NDArray[np.uint8]:
+        """Each noun's sampled mentions by meta sense; zeros where none were tagged."""
+        measured = self.manifest["settings"].get("shares")
+        return self.array("tagged") if measured else np.zeros(self.known.shape, np.uint8)
 
     def scorer(self, name: ScorerName = "learned", *, only: bool = False) -> Scorer:
         """`only` asks the learned scorer for two senses and no third; the others cannot tell."""

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import logging
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
-from polyseme.alternations.lookup import find_noun, require_noun
-from polyseme.alternations.model import Model, as_model
+from polyseme.alternations.citing import Usage, in_contexts, is_taggable, optional_index, usage_of
+from polyseme.alternations.entries import as_row, evidence_for, listed_senses, similar_nouns
+from polyseme.alternations.lookup import UnknownNoun, find_noun, require_noun
+from polyseme.alternations.model import BUNDLED_INVENTORY, Model, as_model
 from polyseme.alternations.scorers.learned import probability
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.lexicon.lemmas import find_lemmas
-from polyseme.lexicon.meta_senses import LINKS, Alternation
-from polyseme.space.wording import in_english
+from polyseme.lexicon.links import find_links, senses_of
+from polyseme.lexicon.meta_senses import Alternation
+from polyseme.lexicon.ties import ListedSense
 from polyseme.tables import Row, Table
 
 if TYPE_CHECKING:
@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 
 LIKELY = 0.1
 FEW_MENTIONS = 20
-_BUNDLED_INVENTORY = "WordNet 3.0 (corelex)"
-_ALTERNATIONS, _NEIGHBOURS, _EXAMPLES = 5, 10, 2
+_UNLISTED_ALTERNATIONS = 3
+# One mention in an unlisted sense is as likely the tagger's mistake.
+_STRAY_MENTIONS = 1
 
 log = logging.getLogger(__name__)
 
@@ -35,9 +36,9 @@ log = logging.getLogger(__name__)
 class Profile:
     """`known` is what the inventory lists, and `predicted` what the corpus alone suggests.
 
-    `senses` has a row for each that is known or likely: its `code`, `name`, `probability`,
-    whether it is `known`, its `synsets`, its `evidence` and any `examples`. `homographs` are
-    the other nouns that the word may be. `bundled` is the bundled model's `predicted`.
+    Each of `senses` has its `code`, `name`, `share` of the `sampled` mentions (None if there are
+    none), `probability`, `known`, `synsets`, `evidence` and `examples`. `homographs` are the
+    other nouns that the word may be. `bundled` is the bundled model's `predicted`.
     """
 
     word: str
@@ -49,6 +50,7 @@ class Profile:
     similar: list[str]
     homographs: list[str]
     bundled: dict[str, float] | None = None
+    sampled: int = 0
 
     def to_dict(self) -> Row:
         return asdict(self)
@@ -71,6 +73,19 @@ class Profile:
         return self.to_table().to_html()
 
 
+class _Entry(NamedTuple):
+    """`noun` is as a corpus files it, and `name` as the wordnet does. The model may lack it."""
+
+    noun: str
+    name: str
+    row: int | None
+    listed: Sequence[ListedSense]
+
+    @property
+    def known(self) -> list[str]:
+        return sorted({code for sense in self.listed for code in sense.types})
+
+
 def profile(
     word: str,
     *,
@@ -79,7 +94,7 @@ def profile(
     compare: bool = False,
     exact: bool = False,
 ) -> Profile:
-    """A noun's profile. `index` adds example sentences, and `compare` the bundled model's view.
+    """A noun's profile. `index` gives shares and examples, `compare` the bundled model's view.
 
     A plural finds its singular, even where it has an entry of its own. `exact` takes that entry.
 
@@ -88,104 +103,96 @@ def profile(
     ('lamb', True)
     """
     model, index = as_model(model), optional_index(index)
-    noun = require_noun(model, word, exact=exact)
-    row, codes = model.row[noun], model.senses.codes
-    predicted = _predicted(model, noun)
-    known = [codes[column] for column in np.flatnonzero(model.known[row]).tolist()]
-    name, synsets = noun, synsets_of(model, row)
-    if acronym := _acronym_synsets(model, word, noun):
-        name, synsets = noun.upper(), acronym
-        known = sorted({code for synset in synsets for code in synset["types"]})
+    entry = _entry(model, word, exact)
+    noun, name, row, _ = entry
+    predicted = {} if row is None else _predicted(model, row)
+    usage = usage_of(model, index, noun)
     bundled = _as_bundled(model, noun) if compare else None
-    shown = [
-        code
-        for place, (code, p) in enumerate(predicted.items())
-        if not place or max(p, (bundled or {}).get(code, 0)) >= LIKELY or code in known
-    ]
-    senses: list[Row] = [
-        {
-            "code": code,
-            "name": model.senses.names[code],
-            "probability": predicted[code],
-            "known": code in known,
-            "synsets": [synset for synset in synsets if code in synset["types"]],
-            "evidence": (evidence := evidence_for(model, row, code)),
-            "examples": citations(index, noun, evidence),
-        }
-        for code in shown
-    ]
+    likely = [c for c, p in predicted.items() if max(p, (bundled or {}).get(c, 0)) >= LIKELY]
+    codes = dict.fromkeys([*likely, *entry.known, *usage.senses, *list(predicted)[:1]])
+    senses = [_sense(model, entry, usage, code, predicted.get(code)) for code in codes]
+    senses.sort(key=lambda sense: (-(sense["share"] or 0), -(sense["probability"] or 0)))
     if compare:
         senses = [sense | {"bundled": bundled and bundled[sense["code"]]} for sense in senses]
-    if index and not any(sense["examples"] for sense in senses):
-        log.info(f"No examples: {_why_no_examples(model, index, noun)}.")
+    else:
+        senses = [sense for sense in senses if _is_attested(sense, usage)] or senses[:1]
+    if index and not is_taggable(model, index):
+        _cite_contexts(senses, model, index, noun)
     cased = dict.fromkeys((noun.lower(), noun.title(), noun.upper(), *find_lemmas(word, model)))
-    homographs = [other for other in cased if other != name and other in model.row]
     return Profile(
         word=name,
-        frequency=int(model.frequency[row]),
-        known=known,
+        frequency=0 if row is None else int(model.frequency[row]),
+        known=entry.known,
         predicted=predicted,
-        alternations=_best_alternations(model, row, predicted, known),
+        alternations=_alternations(model, entry, [own["code"] for own in senses], predicted),
         senses=senses,
-        similar=_similar(model, row),
-        homographs=homographs,
+        similar=[] if row is None else similar_nouns(model, row),
+        homographs=[other for other in cased if other != name and other in model.row],
         bundled=bundled,
+        sampled=usage.senses.total(),
     )
 
 
-def optional_index(index: Index | StrPath | None) -> Index | None:
-    if index is None:
+def _entry(model: Model, word: str, exact: bool) -> _Entry:
+    try:
+        noun = require_noun(model, word, exact=exact)
+    except UnknownNoun:
+        if found := _in_wordnet(model, word, exact):
+            return found
+        raise
+    entry = _Entry(noun, noun, model.row[noun], listed_senses(model, model.row[noun]))
+    # A corpus files *CD* under *cd*, which WordNet has only as the candela.
+    if noun != noun.upper() == word.strip().removesuffix("s") and len(entry.listed) < 2:
+        acronym = _in_wordnet(model, noun.upper(), exact=True)
+        if acronym and len(acronym.listed) > len(entry.listed):
+            return entry._replace(name=acronym.name, listed=acronym.listed)
+    return entry
+
+
+def _in_wordnet(model: Model, word: str, exact: bool) -> _Entry | None:
+    """Of a model's inventory only the bundled one is at hand beyond the model's own nouns."""
+    if model.manifest["inputs"]["inventory"] != BUNDLED_INVENTORY:
         return None
-    from polyseme.corpus.index import as_index
-
-    return as_index(index)
-
-
-def _acronym_synsets(model: Model, word: str, noun: str) -> list[Row]:
-    """A corpus files *CD* under *cd*, which WordNet has only as the candela."""
-    own = synsets_of(model, model.row[noun])
-    typed = noun != noun.upper() == word.strip().removesuffix("s")
-    if not typed or len(own) > 1 or model.manifest["inputs"]["inventory"] != _BUNDLED_INVENTORY:
-        return []
     from polyseme.lexicon.inventory import load_inventory
 
-    entries = load_inventory().entries([noun.upper()]).select("synset", "types", "gloss")
-    return entries.to_dicts() if len(entries) > len(own) else []
+    wordnet = load_inventory()
+    found = find_lemmas(word, wordnet, exact=exact)[:1]
+    return _Entry(found[0], found[0], None, senses_of(wordnet, found)[0]) if found else None
 
 
-def _why_no_examples(model: Model, index: Index, noun: str) -> str:
+def _sense(model: Model, entry: _Entry, usage: Usage, code: str, chance: float | None) -> Row:
+    synsets = (sense for sense in entry.listed if sense.synset and code in sense.types)
+    return {
+        "code": code,
+        "name": model.senses.names[code],
+        "probability": chance,
+        "known": code in entry.known,
+        "synsets": list(map(as_row, sorted(synsets, key=lambda own: -usage.glosses[own.gloss]))),
+        "evidence": [] if entry.row is None else evidence_for(model, entry.row, code),
+        "examples": usage.examples.get(code, []),
+        "share": round(usage.senses[code] / usage.senses.total(), 4) if usage.senses else None,
+    }
+
+
+def _is_attested(sense: Row, usage: Usage) -> bool:
+    return bool(
+        sense["known"] or sense["evidence"] or usage.senses[sense["code"]] > _STRAY_MENTIONS
+    )
+
+
+def _cite_contexts(senses: Sequence[Row], model: Model, index: Index, noun: str) -> None:
+    for sense in senses:
+        sense["examples"] = in_contexts(index, noun, [own["context"] for own in sense["evidence"]])
+    if any(sense["examples"] for sense in senses):
+        return
     if index.parsed != model.manifest["settings"]["parsed"]:
-        return f"only one of {index.path} and the model's corpus is parsed"
-    return f"{index.path} never has {noun!r} in the contexts shown"
+        log.info(f"No examples: only one of {index.path} and the model's corpus is parsed.")
+    else:
+        log.info(f"No examples: {index.path} never has {noun!r} in the contexts shown.")
 
 
-def synsets_of(model: Model, row: int) -> list[Row]:
-    keys = ("synset", "types", "gloss")
-    return [dict(zip(keys, synset, strict=True)) for synset in model.record("synsets", row)]
-
-
-def evidence_for(model: Model, row: int, code: str) -> list[Row]:
-    """The contexts that speak for one of a noun's meta senses, best first."""
-    starts = model.array("evidence_starts")
-    senses, contexts, mentions = model.array("evidence")[:, starts[row] : starts[row + 1]].tolist()
-    found: Counter[str | None] = Counter()
-    for sense, context, count in zip(senses, contexts, mentions, strict=True):
-        if sense == model.senses.column[code]:
-            found[in_english(model.lines("contexts")[context], model.language)] += count
-    return [{"context": phrase, "mentions": count} for phrase, count in found.items() if phrase]
-
-
-def citations(index: Index | None, noun: str, evidence: Sequence[Row]) -> list[Row]:
-    """Sentences in which the noun has the best of these contexts."""
-    if index is None or not evidence:
-        return []
-    from polyseme.space.concordance import illustrate
-
-    return illustrate(index, noun, [item["context"] for item in evidence], _EXAMPLES)
-
-
-def _predicted(model: Model, noun: str) -> dict[str, float]:
-    probabilities = probability(model.logits[model.row[noun]]).round(4).tolist()
+def _predicted(model: Model, row: int) -> dict[str, float]:
+    probabilities = probability(model.logits[row]).round(4).tolist()
     return dict(
         sorted(zip(model.senses.codes, probabilities, strict=True), key=lambda item: -item[1])
     )
@@ -195,33 +202,30 @@ def _as_bundled(model: Model, noun: str) -> dict[str, float] | None:
     bundled = Model.open()
     if bundled.senses != model.senses:
         raise PolysemeError("Only a model with CoreLex's meta senses compares with the bundled one")
-    return _predicted(bundled, found) if (found := find_noun(bundled, noun)) else None
+    return _predicted(bundled, bundled.row[found]) if (found := find_noun(bundled, noun)) else None
 
 
-def _best_alternations(
-    model: Model, row: int, predicted: dict[str, float], known: Sequence[str]
+def _alternations(
+    model: Model, entry: _Entry, codes: Sequence[str], predicted: Mapping[str, float]
 ) -> list[Row]:
-    links, codes = model.array("links"), model.senses.codes
-    own = links[links[:, 0] == row].tolist()
-    link = {(codes[first], codes[second]): LINKS[kind] for _, first, second, kind in own}
-    pairs = [
-        Alternation.of(*pair) for pair in combinations(list(predicted)[: _ALTERNATIONS + 1], 2)
-    ]
-    rows: list[Row] = [
+    """Every listed pair of these meta senses, and the likeliest few of the others."""
+    links = find_links(entry.name, entry.listed)
+    scores = {
+        Alternation.of(a, b): round(predicted[a] * predicted[b], 4) if predicted else None
+        for a, b in combinations(codes, 2)
+    }
+    pairs = sorted(scores, key=lambda pair: -(scores[pair] or 0))
+    unlisted = [pair for pair in pairs if pair not in links][:_UNLISTED_ALTERNATIONS]
+    return [
         {
             "alternation": str(pair),
             "name": model.senses.describe(pair),
-            "score": round(predicted[pair.first] * predicted[pair.second], 4),
-            "listed": pair.first in known and pair.second in known,
-            "link": link.get(pair),
+            "score": scores[pair],
+            "listed": link is not None,
+            "link": link and link.link,
+            "relation": link and link.relation,
+            "base": link and link.base,
         }
         for pair in pairs
+        if (link := links.get(pair)) or pair in unlisted
     ]
-    return sorted(rows, key=lambda row: -row["score"])[:_ALTERNATIONS]
-
-
-def _similar(model: Model, row: int) -> list[str]:
-    vectors = model.array("vectors")
-    similarity = np.einsum("ij,j->i", vectors, vectors[row].astype(np.float32))
-    nearest = np.argsort(-similarity, kind="stable")[: _NEIGHBOURS + 1].tolist()
-    return [model.nouns[other] for other in nearest if other != row][:_NEIGHBOURS]

@@ -6,17 +6,18 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from polyseme.alternations.entries import link_of
 from polyseme.alternations.model import Model, ScorerName, as_model
 from polyseme.alternations.scorers.learned import probability
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.lexicon.lemmas import find_listed
-from polyseme.lexicon.meta_senses import LINKS, Alternation
+from polyseme.lexicon.meta_senses import Alternation
 from polyseme.tables import Table
 
 Listing = Literal["all", "new", "listed"]
 _COLUMNS = {
     "word": str, "score": float, "listed": bool, "link": str, "frequency": int, "length": int,
-    "p_first": float, "p_second": float,
+    "p_first": float, "p_second": float, "relation": str,
 }  # fmt: skip
 
 log = logging.getLogger(__name__)
@@ -35,9 +36,9 @@ def rank(
 ) -> Table:
     """Nouns that have both meta senses, best first; with `only`, those two and no other.
 
-    `listed` says whether the inventory gives the noun both, and `link` whether they are related
-    there. `p_first` and `p_second` are the two senses' probabilities, in alphabetical order of
-    their codes. Any of `words` that the model lacks comes last, with no score.
+    `listed` says whether the inventory gives the noun both; `link` and `relation`, how they are
+    tied there. `p_first` and `p_second` are the senses' probabilities, in the order of their
+    codes. Any of `words` that the model lacks comes last, with no score.
 
     >>> rank("animal-food", words=["idea", "lamb"]).column("word")
     ['lamb', 'idea']
@@ -72,18 +73,16 @@ def rank(
     places = np.flatnonzero(kept[rows])
     places = places[np.argsort(-scores[rows[places]], kind="stable")][:top]
     names, rows = [names[place] for place in places.tolist()], rows[places]
-    links = model.array("links")
-    link = {
-        row: LINKS[kind] for row, *_, kind in links[(links[:, 1:3] == columns).all(axis=1)].tolist()
-    }
+    links = [link_of(model, entry[row], pair) if listed[row] else None for row in rows.tolist()]
     values = zip(
         names,
         scores[rows].tolist(),
         listed[rows].tolist(),
-        map(link.get, entry[rows].tolist()),
+        [link and link.link for link in links],
         model.frequency[rows].tolist(),
         map(len, names),
         *probability(model.logits[rows][:, columns]).round(4).T.tolist(),
+        [link and link.relation for link in links],
         strict=True,
     )
     ranked = [dict(zip(_COLUMNS, row, strict=True)) for row in values]

@@ -6,7 +6,18 @@ import sys
 
 import typer
 
-from polyseme.cli import corpus, evaluate, examples, explorer, induce, models, queries, shares, tag
+from polyseme.cli import (
+    corpus,
+    evaluate,
+    examples,
+    explorer,
+    gaps,
+    induce,
+    models,
+    queries,
+    shares,
+    tag,
+)
 from polyseme.errors import PolysemeError, printable
 
 app = typer.Typer(
@@ -17,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (queries, examples, tag, shares, corpus, models, induce, explorer):
+for module in (queries, gaps, examples, tag, shares, corpus, models, induce, explorer):
     app.add_typer(module.app)
 app.add_typer(evaluate.app, name="evaluate")
 

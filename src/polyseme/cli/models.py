@@ -98,6 +98,10 @@ def build(
     monosemous: Annotated[
         bool, Option("--monosemous", help="Learn from one-sense nouns only, as the paper does.")
     ] = False,
+    shares: Annotated[
+        bool,
+        Option("--shares/--no-shares", help="Measure each noun's shares on a tagged sample."),
+    ] = True,
     neural: Annotated[
         bool, Option("--neural", help="Add four pretrained English models' vectors of each noun.")
     ] = False,
@@ -128,6 +132,7 @@ def build(
         induced_senses=senses,
         min_count=min_count,
         monosemous=monosemous,
+        shares=shares,
         encoders=[*(SENTENCE_ENCODERS if neural else ()), *(encoder or ())],
         token_embeddings=TOKEN_EMBEDDINGS if neural else (),
         credit="".join(read_lines(credit, encoding)) if credit else "",

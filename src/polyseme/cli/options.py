@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 FormatName = Literal["table", "jsonl", "csv"]
+_SCREENFUL = 30
 
 Format = Annotated[FormatName, Option("--format", help="How to print rows.")]
 Output = Annotated[Path, Option("--output", "-o", help="Where to save the result.")]
@@ -27,3 +28,10 @@ Jobs = Annotated[int | None, Option("--jobs", "-j", min=1, help="Cores to use. D
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler, over a shared folder.")
 ]
+Top = Annotated[
+    int | None, Option(min=1, help=f"Rows to print. Default: {_SCREENFUL} in a table, else all.")
+]
+
+
+def rows_shown(top: int | None, format: FormatName) -> int | None:
+    return top or (_SCREENFUL if format == "table" else None)

@@ -2,21 +2,23 @@
 
 import shutil
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import typer
 
 from polyseme.alternations.profile import FEW_MENTIONS, Profile
 from polyseme.cli.options import FormatName
 from polyseme.cli.output import emit, printable
-from polyseme.lexicon.meta_senses import HOMONYM
+from polyseme.lexicon.meta_senses import HOMONYM, ONE_SENSE
 from polyseme.tables import Row, Table
 
 _BAR = 20
-_GLOSSES = 2
-# Below this, an unlisted sense with no evidence only crowds the screen.
-_SHOWN = 0.3
+_GLOSSES, _ALTERNATIONS = 3, 5
 _SHOWN_ALTERNATION = 0.05
+_LEGEND = (
+    "p is the probability that a noun with these contexts has the sense at all, and no share of "
+    "its mentions. ~ stands for the noun."
+)
 
 
 def print_profiles(profiles: Sequence[Profile], format: FormatName) -> None:
@@ -27,61 +29,82 @@ def print_profiles(profiles: Sequence[Profile], format: FormatName) -> None:
         tables = [profile.to_table() for profile in profiles]
         emit(Table(tables[0].columns, [row for table in tables for row in table]), format)
     else:
-        typer.echo("\n\n".join("\n".join(_lines(profile)) for profile in profiles))
+        blocks = ["\n".join(_lines(profile)) for profile in profiles]
+        if any(profile.predicted for profile in profiles):
+            hint = " For shares, add --index." * any(not profile.sampled for profile in profiles)
+            blocks.append(_field("", _LEGEND + hint, indent=0))
+        typer.echo("\n\n".join(blocks))
 
 
 def _lines(profile: Profile) -> Iterator[str]:
     notes = [f"{profile.frequency:,} mentions"]
     notes += ["too few to trust"] * (profile.frequency < FEW_MENTIONS)
+    notes = notes if profile.predicted else ["in the wordnet, but too rare in the model's corpus"]
     notes += [f"see also {other}" for other in profile.homographs]
     yield f"{typer.style(printable(profile.word), bold=True)}  ({'; '.join(notes)})"
-    for sense in profile.senses:
-        if (
-            sense["known"]
-            or sense["evidence"]
-            or "bundled" in sense
-            or sense["probability"] >= _SHOWN
-        ):
-            yield from _sense_lines(sense)
-    yield ""
+    unused = [sense for sense in profile.senses if not sense["share"]]
+    sections = {
+        f"Senses in use, by their share of {profile.sampled:,} tagged mentions": [
+            sense for sense in profile.senses if sense["share"]
+        ],
+        "Listed, but not in that sample" if profile.sampled else "Listed senses": [
+            sense for sense in unused if sense["known"]
+        ],
+        "Predicted, but not listed": [sense for sense in unused if not sense["known"]],
+    }
+    for title, senses in sections.items():
+        if senses:
+            yield f"\n{title}"
+            yield from (line for sense in senses for line in _sense_lines(sense))
+    names = {sense["code"]: sense["name"] for sense in profile.senses}
     pairs = [
-        f"{pair['name']} {pair['score']:.2f} ({_listing(pair)})"
-        for place, pair in enumerate(profile.alternations)
-        if not place or pair["score"] >= _SHOWN_ALTERNATION
+        f"  {printable(pair['name'])}: {printable(_listing(pair, names))}"
+        for place, pair in enumerate(profile.alternations[:_ALTERNATIONS])
+        if not place
+        or pair["listed"]
+        or pair["score"] is None
+        or pair["score"] >= _SHOWN_ALTERNATION
     ]
-    yield _field("Alternations", "; ".join(pairs), indent=2)
-    yield _field("Similar nouns", ", ".join(profile.similar), indent=2)
+    yield from ["\nAlternations", *pairs] if pairs else []
+    if profile.similar:
+        yield "\n" + _field("Similar nouns: ", ", ".join(profile.similar), indent=0)
 
 
-def _listing(pair: Row) -> str:
-    if pair["link"] == HOMONYM:
-        return "listed, but they look unrelated"
-    return "listed" if pair["listed"] else "not listed"
+def _listing(pair: Row, names: Mapping[str, str]) -> str:
+    if pair["relation"]:
+        tie = pair["relation"] + (f", from {names[pair['base']]}" if pair["base"] else "")
+    else:
+        unrelated = {HOMONYM: "homonyms", ONE_SENSE: "one sense of both kinds", None: "not listed"}
+        tie = unrelated.get(pair["link"], "listed")
+    return tie if pair["score"] is None else f"{tie} (p {pair['score']:.2f})"
 
 
 def _sense_lines(sense: Row) -> Iterator[str]:
-    name, code = sense["name"], sense["code"]
-    name = printable(name if name == code else f"{name} ({code})")
-    bar = "█" * round(_BAR * sense["probability"])
-    status = "listed" if sense["known"] else "not listed"
+    facts = []
+    if sense["share"]:
+        facts.append(f"{sense['share']:4.0%} {'█' * round(_BAR * sense['share']):·<{_BAR}}")
+    if sense["probability"] is not None:
+        facts.append(f"p {sense['probability']:.2f}")
     if "bundled" in sense:
         other = "lacks the noun" if sense["bundled"] is None else f"{sense['bundled']:.2f}"
-        status += f"; bundled model {other}"
-    name = typer.style(name.ljust(28), bold=True)
-    yield f"\n  {name} {sense['probability']:.2f} {bar:·<{_BAR}} {status}"
-    for synset in sense["synsets"][:_GLOSSES]:
-        yield _field("wordnet", synset["gloss"] or synset["synset"])
+        facts.append(f"bundled model {other}")
+    facts += ["not listed"] * bool(sense["share"] and not sense["known"])
+    name = sense["name"] + f" ({sense['code']})" * (sense["name"] != sense["code"])
+    yield f"  {typer.style(printable(name).ljust(28), bold=True)} {'  '.join(facts)}"
+    glosses = [synset["gloss"] or synset["synset"] for synset in sense["synsets"]]
+    if more := len(glosses[_GLOSSES:]):
+        glosses[_GLOSSES - 1] += f" (and {more} more)"
+    yield from (_field("wordnet: ", gloss) for gloss in glosses[:_GLOSSES])
     if sense["evidence"]:
-        yield _field("corpus", ", ".join(item["context"] for item in sense["evidence"]))
-    for example in sense["examples"]:
+        yield _field("corpus:  ", ", ".join(item["context"] for item in sense["evidence"]))
+    for line in sense["examples"]:
         yield _field(
-            "example",
-            f"{example['left']}[{example['word']}]{example['right']} ({example['source']})",
+            "example: ", f"{line['left']}[{line['word']}]{line['right']} ({line['source']})"
         )
 
 
 def _field(label: str, text: str, indent: int = 4) -> str:
-    start = f"{' ' * indent}{label}: "
+    start = " " * indent + label
     width = min(shutil.get_terminal_size().columns, 100)
     return textwrap.fill(
         printable(text), width, initial_indent=start, subsequent_indent=" " * len(start)

@@ -1,6 +1,7 @@
 """Commands that ask a model or an index about nouns."""
 
 import logging
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,26 +9,17 @@ import typer
 from typer import Argument, Option
 
 from polyseme.cli import options
-from polyseme.cli.output import emit, printable
+from polyseme.cli.output import emit
 from polyseme.lexicon.lemmas import pointer
 from polyseme.tables import Table, read_words
 
 app = typer.Typer()
 log = logging.getLogger(__name__)
 
-_SCREENFUL = 30
-_CONCORDANCE_SIDE = 48
 MinFrequency = Annotated[int, Option(min=0, help="Fewest mentions in the corpus.")]
 Exact = Annotated[
     bool, Option("--exact", help="Take the noun as it is spelled: eggs, and not egg.")
 ]
-Top = Annotated[
-    int | None, Option(min=1, help=f"Rows to print. Default: {_SCREENFUL} in a table, else all.")
-]
-
-
-def _top(top: int | None, format: options.FormatName) -> int | None:
-    return top or (_SCREENFUL if format == "table" else None)
 
 
 @app.command()
@@ -41,10 +33,11 @@ def word(
     exact: Exact = False,
     format: options.Format = "table",
 ) -> None:
-    """A noun's profile: its senses and their evidence, its alternations, and nouns like it."""
+    """A noun's profile: its senses with their shares and evidence, and its alternations."""
+    from polyseme.alternations.citing import optional_index
     from polyseme.alternations.lookup import UnknownNoun
     from polyseme.alternations.model import as_model
-    from polyseme.alternations.profile import optional_index, profile
+    from polyseme.alternations.profile import profile
     from polyseme.cli.profiles import print_profiles
 
     opened, corpus = as_model(model), optional_index(index)
@@ -76,7 +69,7 @@ def rank(
         Option(help="Keep nouns by whether the wordnet lists both."),
     ] = "all",
     min_frequency: MinFrequency = 0,
-    top: Top = None,
+    top: options.Top = None,
     model: options.ModelOption = None,
     encoding: options.Encoding = "utf-8",
     format: options.Format = "table",
@@ -92,9 +85,9 @@ def rank(
         only=only,
         show=show,
         min_frequency=min_frequency,
-        top=top if words else _top(top, format),
+        top=top if words else options.rows_shown(top, format),
     )
-    emit(ranked, format, shown=("word", "score", "listed", "link", "frequency"))
+    emit(ranked, format, shown=("word", "score", "listed", "link", "relation", "frequency"))
 
 
 @app.command()
@@ -103,89 +96,52 @@ def alternations(
     model: options.ModelOption = None,
     format: options.Format = "table",
 ) -> None:
-    """All alternations, with how regular each is and how well the corpus supports it."""
+    """All alternations, the clearest first, with their relation, base sense and ratio to chance."""
+    from polyseme.alternations.model import as_model
     from polyseme.alternations.regularity import list_alternations
 
-    table = list_alternations(model=model, min_words=min_words)
-    shown = ("alternation", "name", "words", "homonyms", "regularity", "support", "members")
+    opened = as_model(model)
+    table = list_alternations(model=opened, min_words=min_words)
+    if format == "table":
+        rows = (row | {"base": opened.senses.names.get(row["base"])} for row in table)
+        table = Table(table.types, rows)
+    shown = ("alternation", "name", "relation", "base", "words", "used_in_both", "ratio", "members")
     emit(table, format, shown=shown)
 
 
 @app.command()
 def match(
-    one: Annotated[str, Argument(help="An alternation, such as plant-food.")],
-    other: Annotated[str, Argument(help="Another.")],
+    one: Annotated[str, Argument(help="An alternation such as plant-food, homonyms or one-sense.")],
+    other: Annotated[str, Argument(help="Another condition.")],
+    controls: Annotated[list[str] | None, Argument(help="Any further conditions.")] = None,
     count: Annotated[int, Option("--count", "-n", min=1, help="Nouns from each.")] = 20,
     min_frequency: MinFrequency = 50,
-    homonyms: Annotated[bool, Option("--homonyms", help="Allow probable homonyms.")] = False,
-    model: options.ModelOption = None,
-    format: options.Format = "table",
-) -> None:
-    """Stimuli from two alternations, matched in pairs for frequency and length."""
-    from polyseme.alternations.matching import match_nouns
-
-    table = match_nouns(
-        one, other, count, model=model, min_frequency=min_frequency, homonyms=homonyms
-    )
-    emit(table, format)
-
-
-@app.command()
-def gaps(
-    has: Annotated[str | None, Option(metavar="SENSE", help="A sense that the noun has.")] = None,
-    missing: Annotated[str | None, Option(metavar="SENSE", help="The sense that it lacks.")] = None,
-    top: Top = None,
-    every_verdict: Annotated[
-        bool, Option("--all", help="Add senses filed under a nearby type, and mere associations.")
-    ] = False,
+    homonyms: Annotated[bool, Option("--homonyms", help="Allow them in alternations.")] = False,
     model: options.ModelOption = None,
     index: options.OptionalIndex = None,
     format: options.Format = "table",
 ) -> None:
-    """Senses that the corpus supports and the wordnet lacks. CSV and JSONL give all evidence."""
-    from polyseme.alternations.audit.gaps import find_gaps
+    """Typical stimuli for each condition, matched for frequency, length and any measured share."""
+    from polyseme.alternations.matching import match_nouns, stimulus_balance
 
-    table = find_gaps(
+    table = match_nouns(
+        one,
+        other,
+        count,
+        controls=controls or (),
         model=model,
-        has=has,
-        missing=missing,
-        top=_top(top, format),
-        every_verdict=every_verdict,
+        min_frequency=min_frequency,
+        homonyms=homonyms,
         index=index,
     )
-    shown = ["word", "known", "missing", "score", *["verdict"] * every_verdict, "siblings"]
-    emit(table, format, shown=[*shown, "citations" if index else "evidence"])
-
-
-@app.command()
-def examples(
-    noun: Annotated[str, Argument(help="A noun or name, of one word or several.")],
-    index: options.IndexOption,
-    context: Annotated[
-        str | None, Option(help='Keep one context, such as "to eat ~" or "leg of ~".')
-    ] = None,
-    limit: Annotated[int, Option(min=0, help="Size of the sample; 0 for every mention.")] = 20,
-    exact: Exact = False,
-    seed: options.Seed = 0,
-    format: options.Format = "table",
-) -> None:
-    """A concordance: a noun's mentions in their sentences."""
-    from polyseme.corpus.index import as_index
-    from polyseme.space.concordance import concordance
-    from polyseme.space.occurrences import indexed_nouns
-
-    corpus = as_index(index)
-    found = indexed_nouns(corpus, noun, exact)
-    if note := pointer(noun, found):
-        log.info(note)
-    table = concordance(
-        found[0], corpus, context=context, limit=limit or None, seed=seed, exact=True
-    )
-    if format == "table":
-        side = _CONCORDANCE_SIDE
-        lines = [
-            row | {"left": printable(row["left"])[-side:].rjust(side), "right": row["right"][:side]}
-            for row in table
-        ]
-        table = Table(("left", "word", "right", "source"), lines)
-    emit(table, format)
+    shown = ["pair", "alternation", "word", "frequency", "length", "share", "link", "relation"]
+    shown += ["sentence_first", "sentence_second"] if index else []
+    emit(table, format, shown=[name for name in shown if any(table.column(name))])
+    sys.stdout.flush()
+    balance: dict[str, list[str]] = {}
+    for row in stimulus_balance(table):
+        gap = f", d {row['difference']:+.2f}" if row["difference"] else ""
+        figures = f"{row['alternation']} {row['mean']:.2f} (sd {row['sd']:.2f}{gap})"
+        balance.setdefault(row["trait"], []).append(figures)
+    for trait, groups in balance.items():
+        log.info(f"Mean {trait}: {'; '.join(groups)}")

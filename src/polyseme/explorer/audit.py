@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 
 from polyseme.alternations.audit.decisions import DECISIONS, MAX_NOTE_CHARACTERS, UNDECIDED
-from polyseme.alternations.profile import synsets_of
+from polyseme.alternations.entries import synsets_of
 from polyseme.explorer.pages import Page, download, number, one_of, wants_csv, wants_json, workspace
 from polyseme.tables import Table, tidy
 

@@ -13,6 +13,7 @@ from polyseme.errors import PolysemeError
 # How a noun comes by two meta senses: from related senses, from probable homonyms, from one
 # sense that is filed under both, or from an inventory with no synsets to tell by.
 LINKS = RELATED, HOMONYM, ONE_SENSE, UNKNOWN = ("related", "homonym", "one sense", "unknown")
+METONYMY, METAPHOR = "metonymy", "metaphor"
 
 
 class Sense(NamedTuple):

@@ -16,7 +16,7 @@ MAX_NOTE_CHARACTERS = 2000
 COLUMNS = {
     **dict.fromkeys(("word", "missing", "decision", "note", "time", "alternation", "name"), str),
     "score": float,
-    **dict.fromkeys(("evidence", "siblings", "synsets"), list[str]),
+    **dict.fromkeys(("evidence", "siblings", "synsets", "citations"), list[str]),
 }
 _LOCK_SECONDS = 20
 
@@ -58,10 +58,11 @@ class Decisions:
         try:
             with FileLock(self.path.with_name(f".{self.path.name}.lock"), _LOCK_SECONDS):
                 history = self._history()
-                now = _state(_latest(history).get(_key(gap), {}))
+                last = _latest(history).get(_key(gap), {})
+                now = _state(last)
                 before = now | dict(seen or {})
                 stands = decision is None or before["decision"] != now["decision"]
-                row = {name: gap.get(name) for name in COLUMNS} | {
+                row = {name: gap.get(name, last.get(name)) for name in COLUMNS} | {
                     "decision": now["decision"] if stands else decision,
                     "note": _merged(before["note"], now["note"], note),
                     "time": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -78,6 +79,10 @@ class Decisions:
         rows = _latest(self._history()).values()
         kept = (row for row in rows if row["decision"] != UNDECIDED or row.get("note"))
         return Table(COLUMNS, ({name: row.get(name) for name in COLUMNS} for row in kept))
+
+    def accepted(self) -> Table:
+        """The rows of `table` that `export_gaps` should get."""
+        return Table(COLUMNS, (row for row in self.table() if row["decision"] == ACCEPTED))
 
     def review(self, gaps: Table) -> Table:
         """The rows of `find_gaps`, each with its `decision` and `note`."""

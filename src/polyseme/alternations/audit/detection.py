@@ -12,18 +12,17 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from polyseme.alternations.audit.gaps import ASSOCIATION, FILED_NEARBY, MISSING
+from polyseme.alternations.audit.candidates import ASSOCIATION, FILED_NEARBY, MISSING
 from polyseme.alternations.profile import LIKELY
-from polyseme.alternations.regularity import expected_pairs, regularity_of
-from polyseme.alternations.scorers.cam import monosemous_only
+from polyseme.alternations.regularity import expected_pairs, lookalikes, regularity_of
 from polyseme.alternations.scorers.learned import probability
 from polyseme.lexicon.inventory import Inventory
-from polyseme.lexicon.links import Sense
 from polyseme.lexicon.meta_senses import HOMONYM, LINKS, ONE_SENSE
+from polyseme.lexicon.ties import ListedSense
 from polyseme.space.occurrences import Integers
 from polyseme.space.weighting import Floats
 
-_MIN_SCORE, _LOOKALIKE = 0.1, 0.25
+_MIN_SCORE = 0.1
 # Fewer of the noun's own contexts than this, and it only keeps company with the sense.
 _MIN_CONTEXTS, _MIN_SHARE = 3, 0.05
 _MIN_SIBLINGS, _SIBLINGS_SHOWN, _SMOOTHING = 2, 6, 10
@@ -37,8 +36,7 @@ class Audit:
     """Arrays of shape (nouns, meta senses) are `known`, `logits` and `speaking`."""
 
     inventory: Inventory
-    nouns: Sequence[str]
-    senses: Sequence[Sequence[Sense]]
+    senses: Sequence[Sequence[ListedSense]]
     known: NDArray[np.bool_]
     logits: Floats
     speaking: Integers  # how many of the noun's contexts speak for the sense
@@ -76,13 +74,9 @@ class Audit:
         return float(math.prod(factors) ** (1 / len(factors)))
 
     def _verdict(self, row: int, target: int) -> str:
-        noun, code = self.nouns[row], self.inventory.senses.codes[target]
-        twins = [
-            self._row[twin] for twin in (noun.title(), noun.removesuffix("s")) if twin in self._row
-        ]
+        code = self.inventory.senses.codes[target]
         if (
-            self.known[twins, target].any()
-            or self._lookalikes[self.known[row], target].any()
+            self._lookalikes[self.known[row], target].any()
             or any(self._usual_type.get(sense.lexfile) == code for sense in self.senses[row])
             or any(
                 frozenset((own, code)) in self._neighbours
@@ -160,10 +154,6 @@ class Audit:
         return Counter(parent for parents in synsets.values() for parent in parents)
 
     @cached_property
-    def _row(self) -> Mapping[str, int]:
-        return {noun: row for row, noun in enumerate(self.nouns)}
-
-    @cached_property
     def _predicted(self) -> Floats:
         return probability(self.logits)
 
@@ -177,9 +167,7 @@ class Audit:
 
     @cached_property
     def _lookalikes(self) -> NDArray[np.bool_]:
-        """Whether nouns with just one meta sense seem to have another, as processes seem acts."""
-        alone = monosemous_only(self.known)
-        return alone.T @ self._predicted > _LOOKALIKE * (alone.sum(axis=0)[:, None] + _SMOOTHING)
+        return lookalikes(self.known, self._predicted)
 
     @cached_property
     def _usual_type(self) -> Mapping[str | None, str]:
@@ -191,11 +179,4 @@ class Audit:
 
     @cached_property
     def _neighbours(self) -> set[frozenset[str]]:
-        """Meta senses of which one lies directly under the other, as act does under event."""
-        synsets = self.inventory.table.drop_nulls("synset").unique("synset")
-        above = synsets.select(hypernyms="synset", above="types").explode("above")
-        edges = (
-            synsets.select("types", "hypernyms").explode("hypernyms").join(above, on="hypernyms")
-        )
-        crossing = edges.filter(~pl.col("types").list.contains(pl.col("above"))).explode("types")
-        return set(map(frozenset, crossing.select("types", "above").drop_nulls().iter_rows()))
+        return set(map(frozenset, self.inventory.neighbours()))

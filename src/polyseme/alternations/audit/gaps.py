@@ -2,27 +2,39 @@
 
 from __future__ import annotations
 
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
+from polyseme.alternations.audit.candidates import MISSING, UNATTESTED, Gap, candidates, varied
+from polyseme.alternations.citing import in_contexts, in_unlisted_sense, is_taggable, optional_index
+from polyseme.alternations.entries import evidence_for, synsets_of
+from polyseme.alternations.lookup import find_noun, require_noun
 from polyseme.alternations.model import Model, as_model
-from polyseme.alternations.profile import citations, evidence_for, optional_index, synsets_of
 from polyseme.alternations.scorers.learned import probability
-from polyseme.errors import StrPath
+from polyseme.errors import PolysemeError, StrPath
+from polyseme.lexicon.lemmas import as_words
 from polyseme.lexicon.meta_senses import Alternation
-from polyseme.tables import Row, Table
+from polyseme.lexicon.spellings import Spellings
+from polyseme.tables import Row, Table, some_of
 
 if TYPE_CHECKING:
     from polyseme.corpus.index import Index
+    from polyseme.lexicon.inventory import Inventory
 
-MISSING, FILED_NEARBY, ASSOCIATION = "missing", "filed nearby", "association"
+_FEWEST_CITATIONS = 2
 _COLUMNS = {
     "word": str, "missing": str, "alternation": str, "name": str, "score": float, "verdict": str,
     "probability": float, "frequency": int,
     **dict.fromkeys(("known", "synsets", "evidence", "siblings"), list[str]),
 }  # fmt: skip
 
+log = logging.getLogger(__name__)
+
 
 def find_gaps(
+    nouns: str | Sequence[str] | None = None,
     *,
     model: Model | StrPath | None = None,
     has: str | None = None,
@@ -30,45 +42,101 @@ def find_gaps(
     top: int | None = None,
     every_verdict: bool = False,
     index: Index | StrPath | None = None,
+    against: Inventory | StrPath | None = None,
 ) -> Table:
-    """Nouns that probably lack a regular sense, the likeliest first.
+    """Nouns that probably lack a regular sense or a whole entry, the likeliest first.
 
-    `has` and `missing` are meta senses, by code or name. `siblings` share a hypernym with the
-    noun and do have the sense. With `every_verdict`, the candidates set aside come too: those
-    whose sense seems to be `filed nearby`, under another type, and those that show only an
-    `association` with it. `index` adds citations.
+    `has` and `missing` are meta senses. `every_verdict` adds the candidates that were set aside.
+    `index` keeps gaps that its sentences support, and cites them. What the wordnet `against`
+    already has is left out.
 
-    >>> "chive" in find_gaps(has="plant", missing="food").column("word")
+    >>> "sesame" in find_gaps(has="plant", missing="food").column("word")
     True
     """
     model, index = as_model(model), optional_index(index)
+    if top is not None and top < 0:
+        raise PolysemeError(f"`top` is 0 or more, not {top}.")
     has, missing = (model.senses.code(sense) if sense else None for sense in (has, missing))
-    best: dict[tuple[int, str], Row] = {}
-    records = (model.record("gaps", number) for number in range(len(model.lines("gaps"))))
-    for row, source, code, score, verdict, siblings in records:
-        wanted = has in (None, source) and missing in (None, code) and row not in model.plural_rows
-        if wanted and (every_verdict or verdict == MISSING) and (row, code) not in best:
-            best[row, code] = _row(model, row, Alternation.of(source, code), code, score, verdict)
-            best[row, code]["siblings"] = [model.nouns[sibling] for sibling in siblings]
-        if len(best) == top:
-            break
-    if index is None:
-        return Table(_COLUMNS, best.values())
-    for (row, code), gap in best.items():
-        examples = citations(index, gap["word"], evidence_for(model, row, code))
-        gap["citations"] = [f"{example['text']} ({example['source']})" for example in examples]
-    return Table(_COLUMNS | {"citations": list[str]}, best.values())
+    asked = None if nouns is None else _rows_of(model, as_words(nouns))
+    found = _once_each(
+        gap
+        for gap in candidates(model, asked, every_verdict)
+        if has in (None, gap.has) and missing in (None, gap.missing)
+    )
+    if against is not None:
+        listed = Spellings.of_inventory(other_wordnet(model, against))
+        found = (gap for gap in found if not _is_filled(gap, listed.senses(model.nouns[gap.row])))
+    kept: dict[tuple[int, str], Row] = {}
+
+    def is_kept(gap: Gap) -> bool:
+        row = _row(model, gap)
+        if index:
+            row = cited(row, model, index)
+            if is_taggable(model, index) and len(row["citations"]) < _FEWEST_CITATIONS:
+                row["verdict"] = UNATTESTED if gap.verdict == MISSING else gap.verdict
+        kept[gap.row, gap.missing] = row
+        return every_verdict or row["verdict"] == MISSING
+
+    rows = [kept[gap.row, gap.missing] for gap in islice(varied(found, is_kept), top)]
+    if clear := sorted({model.nouns[row] for row in asked or ()} - {row["word"] for row in rows}):
+        log.info(f"No gap is shown for {some_of(clear)}.")
+    return Table(_COLUMNS | ({"citations": list[str]} if index else {}), rows)
 
 
-def _row(model: Model, row: int, pair: Alternation, code: str, score: float, verdict: str) -> Row:
-    codes = model.senses.codes
+def cited(gap: Row, model: Model, index: Index) -> Row:
+    word, code, contexts = gap["word"], gap["missing"], gap["evidence"] or []
+    if is_taggable(model, index):
+        examples = in_unlisted_sense(index, word, code, contexts)
+    else:
+        examples = in_contexts(index, word, contexts)
+    return gap | {"citations": [f"{own['text']} ({own['source']})" for own in examples]}
+
+
+def other_wordnet(model: Model, wordnet: Inventory | StrPath) -> Inventory:
+    """A wordnet, with its synsets grouped as the model's are."""
+    from polyseme.lexicon.inventory import Inventory, load_inventory
+
+    if not isinstance(wordnet, Inventory):
+        by_files = model.manifest["inputs"]["inventory"].endswith("(lexnames)")
+        wordnet = load_inventory(wordnet, classes="lexnames" if by_files else "corelex")
+    if not set(wordnet.senses.codes) & set(model.senses.codes):
+        raise PolysemeError(
+            f"{wordnet.name} has none of the model's meta senses, so the two cannot be compared. "
+            "In Python, pass load_inventory(path, classes=) with the model's classes."
+        )
+    return wordnet
+
+
+def _rows_of(model: Model, words: Sequence[str]) -> list[int]:
+    """One unknown word among several does not cost the rest their rows."""
+    found = {word: find_noun(model, word) for word in words}
+    if absent := [word for word, noun in found.items() if noun is None]:
+        if len(absent) == len(found):
+            require_noun(model, absent[0])
+        log.warning(f"Too rare in the model's corpus to be audited: {some_of(absent)}.")
+    return [model.row[noun] for noun in dict.fromkeys(found.values()) if noun]
+
+
+def _once_each(gaps: Iterable[Gap]) -> Iterator[Gap]:
+    """A sense may follow from several that the noun has."""
+    best: dict[tuple[int, str], Gap] = {}
+    return (gap for gap in gaps if best.setdefault((gap.row, gap.missing), gap) is gap)
+
+
+def _is_filled(gap: Gap, listed: set[str]) -> bool:
+    return gap.missing in listed if gap.has else bool(listed)
+
+
+def _row(model: Model, gap: Gap) -> Row:
+    row, code, codes = gap.row, gap.missing, model.senses.codes
+    pair = Alternation.of(gap.has, code) if gap.has else None
     return {
         "word": model.nouns[row],
         "missing": code,
-        "alternation": str(pair),
-        "name": model.senses.describe(pair),
-        "score": score,
-        "verdict": verdict,
+        "alternation": pair and str(pair),
+        "name": model.senses.describe(pair) if pair else "no entry",
+        "score": gap.score,
+        "verdict": gap.verdict,
         "probability": round(float(probability(model.logits[row, model.senses.column[code]])), 4),
         "frequency": int(model.frequency[row]),
         "known": [codes[column] for column in model.known[row].nonzero()[0]],
@@ -77,4 +145,5 @@ def _row(model: Model, row: int, pair: Alternation, code: str, score: float, ver
             for synset in synsets_of(model, row)
         ],
         "evidence": [item["context"] for item in evidence_for(model, row, code)],
+        "siblings": [model.nouns[sibling] for sibling in gap.siblings],
     }

@@ -21,17 +21,20 @@ from polyseme.alternations.building.vocabulary import (
     inflected_forms,
     variant_groups,
 )
-from polyseme.alternations.model import KIND, Model, write_parts
+from polyseme.alternations.model import BUNDLED_INVENTORY, KIND, Model, write_parts
 from polyseme.alternations.profile import LIKELY
 from polyseme.alternations.scorers.cam import CentroidAttributeModel
 from polyseme.alternations.scorers.learned import probability
+from polyseme.alternations.tagged import Quota, can_tag, count_senses, sample_sizes
 from polyseme.corpus.index import Index, as_index
 from polyseme.errors import InputError, StrPath
 from polyseme.executor import Executor
 from polyseme.lexicon.inventory import Inventory, as_inventory
 from polyseme.lexicon.lemmas import as_words
-from polyseme.lexicon.links import Linker, Sense, senses_of
+from polyseme.lexicon.links import find_links, senses_of
 from polyseme.lexicon.meta_senses import LINKS
+from polyseme.lexicon.spellings import Spellings
+from polyseme.lexicon.ties import ListedSense
 from polyseme.space.counting import count_spaces
 from polyseme.space.vectors import Space, unit
 from polyseme.space.weighting import Floats
@@ -51,6 +54,7 @@ def build_model(
     induced_senses: int = 39,
     min_count: int | None = None,
     monosemous: bool = False,
+    shares: bool = True,
     encoders: Sequence[str] = (),
     token_embeddings: Sequence[str] = (),
     credit: str = "",
@@ -60,10 +64,9 @@ def build_model(
 ) -> Model:
     """Fit the scorers and the audit to a corpus, and save them.
 
-    `inventory` is an `Inventory`, anything that `load_inventory` takes, or `induced`. With
-    `monosemous`, only one-sense nouns are learned from, as in the paper. `encoders` and
-    `token_embeddings` name pretrained models whose vectors of the bare noun join the corpus's.
-    `credit` goes on the model's card.
+    `inventory` is an `Inventory`, anything that `load_inventory` takes, or `induced`. `monosemous`
+    learns from one-sense nouns only. `shares` tags a sample of each noun's mentions. `encoders`
+    and `token_embeddings` name pretrained models to add. `credit` goes on the model's card.
     """
     check_output(output, KIND, overwrite=overwrite)
     index, executor = as_index(index), executor or Executor()
@@ -107,9 +110,16 @@ def build_model(
         "cam_centroids": cam.centroids,
         "cam_frequency": cam.sense_frequency,
     }
+    shares = shares and can_tag(inventory.senses, index)
+    if shares:
+        quota = Quota(nouns, frequency, sample_sizes(frequency, known, index.sentences))
+        log.info(f"Tagging {quota.sizes.sum():,} mentions of {(quota.sizes > 0).sum():,} nouns.")
+        arrays["tagged"] = count_senses(index, quota, inventory.senses, seed, executor)
     forms = inflected_forms(index, nouns, executor)
     texts |= {"nouns": nouns, "forms": sorted(f"{form}\t{noun}" for form, noun in forms.items())}
     texts["names"] = [noun for noun in compress(nouns, ~common) if noun == noun.lower()]
+    if inventory.name != BUNDLED_INVENTORY:
+        texts["spellings"] = Spellings.of_inventory(inventory).lines
     manifest = {
         "senses": dict(sorted(inventory.senses.names.items())),
         "inputs": {"inventory": inventory.name, "tokens": index.tokens, "sources": index.sources},
@@ -117,8 +127,10 @@ def build_model(
             "min_count": min_count,
             "parsed": index.parsed,
             "monosemous": monosemous,
+            "shares": shares,
             "pretrained": [*encoders, *token_embeddings],
         },
+        "neighbours": inventory.neighbours(),
         "language": index.language,
         "seed": seed,
         "summary": summarize(index.tokens, nouns, common, known, logits),
@@ -158,7 +170,7 @@ def _lexical_parts(
     senses = senses_of(inventory, space.nouns)
     links = _links(inventory, space.nouns, senses)
     evidence = find_evidence(space, known, known | (probability(logits) >= LIKELY))
-    audit = Audit(inventory, space.nouns, senses, known, logits, evidence.speaking, links)
+    audit = Audit(inventory, senses, known, logits, evidence.speaking, links)
     arrays, contexts = _packed(evidence, space)
     synsets = [[(s.synset, s.types, s.gloss) for s in own if s.synset] for own in senses]
     return {"links": links, **arrays}, {
@@ -169,13 +181,13 @@ def _lexical_parts(
 
 
 def _links(
-    inventory: Inventory, nouns: Sequence[str], senses: Sequence[Sequence[Sense]]
+    inventory: Inventory, nouns: Sequence[str], senses: Sequence[Sequence[ListedSense]]
 ) -> NDArray[np.int32]:
-    linker, column = Linker(inventory), inventory.senses.column
+    column = inventory.senses.column
     links = [
-        (row, column[first], column[second], LINKS.index(link))
+        (row, column[first], column[second], LINKS.index(found.link))
         for row, noun in enumerate(nouns)
-        for (first, second), link in linker.links(noun, senses[row]).items()
+        for (first, second), found in find_links(noun, senses[row]).items()
     ]
     return np.array(links, np.int32).reshape(-1, 4)
 

@@ -67,6 +67,7 @@ def model_card(manifest: Mapping[str, Any], credit: str) -> str:
         "Inventory": f"{inputs['inventory']}, {len(manifest['senses'])} meta senses",
         "Nouns": f"{summary['nouns']:,} ({summary['common_nouns']:,} one-word common nouns)",
         "Learned from": "listed one-sense nouns" if settings["monosemous"] else "listed nouns",
+        "Shares": "from a sample tagged by the sense encoder" if settings["shares"] else "none",
         "Pretrained models": ", ".join(settings["pretrained"]) or "none",
         "First guess right on held-out nouns": f"{summary['accuracy']:.1%} "
         f"(the most frequent type: {summary['baseline']:.1%})",
