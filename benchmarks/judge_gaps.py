@@ -1,65 +1,76 @@
 """Blind judging of the bundled model's first hundred gaps.
 
-    python benchmarks/judge_gaps.py sheet > sheet.csv     # fill in `real` with yes or no
-    python benchmarks/judge_gaps.py score judged.csv
+    python benchmarks/judge_gaps.py sheet KEY [INDEX] > sheet.csv     # fill in `real`: yes or no
+    python benchmarks/judge_gaps.py score KEY judged.csv
 
-Each gap has a control: the noun nearest in frequency that has the same listed sense and lacks
-the same other one, whatever the corpus says of it. The sheet shuffles the two kinds together.
+The question is: would a dictionary give this its own sense, and does WordNet lack it under every
+form? Each gap has a control: the noun nearest in frequency that has the same listed sense, or no
+entry, and lacks the same other one. The sheet shuffles them with the first hundred of 0.1.0, and
+the file KEY keeps which is which.
 """
 
 import sys
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from scipy.stats import binomtest
 
 import polyseme
-from polyseme.alternations.profile import synsets_of
-from polyseme.tables import read_table, write_csv
+from polyseme.alternations.audit.candidates import MISSING, Gap
+from polyseme.lexicon.lemmas import plurals, singulars
+from polyseme.tables import Table, read_table, write_csv
 
 TOP = 100
+KINDS = ("gap", "control", "0.1.0")
 
 
-def items(model: polyseme.Model) -> list[dict[str, str]]:
-    gaps = polyseme.find_gaps(model=model, top=TOP)
-    free = np.array([noun.islower() for noun in model.nouns])
+def items(model: polyseme.Model, index: str | None) -> Iterator[tuple[str, int, str]]:
+    gaps, free = polyseme.find_gaps(model=model, top=TOP, index=index), model.common.copy()
     free[[model.row[word] for word in gaps.column("word")]] = False
-    found = []
     for gap in gaps:
-        [has] = set(gap["alternation"].split("-")) - {gap["missing"]}
-        listed, missing = (
-            model.known[:, model.senses.column[code]] for code in (has, gap["missing"])
-        )
+        code, alike = gap["missing"], ~model.known.any(axis=1)
+        if gap["alternation"]:
+            [has] = set(gap["alternation"].split("-")) - {code}
+            alike = model.known[:, model.senses.column[has]]
+        lacking = free & alike & ~model.known[:, model.senses.column[code]]
         distance = np.abs(np.log(model.frequency / gap["frequency"]))
-        control = int(np.where(free & listed & ~missing, distance, np.inf).argmin())
+        control = int(np.where(lacking, distance, np.inf).argmin())
         free[control] = False
-        for kind, row in (("gap", model.row[gap["word"]]), ("control", control)):
-            senses = (
-                f"[{'/'.join(model.senses.names[c] for c in s['types'])}] {s['gloss']}"
-                for s in synsets_of(model, row)
-            )
-            found.append(
-                {
-                    "kind": kind,
-                    "word": model.nouns[row],
-                    "proposed": model.senses.names[gap["missing"]],
-                    "listed": " | ".join(senses),
-                }
-            )
-    return [found[number] for number in np.random.default_rng(0).permutation(len(found))]
+        yield from (("gap", model.row[gap["word"]], code), ("control", control, code))
+    stored = (Gap(*model.record("gaps", line)) for line in range(len(model.lines("gaps"))))
+    released = dict.fromkeys((gap.row, gap.missing) for gap in stored if gap.verdict == MISSING)
+    yield from (("0.1.0", *own) for own in islice(released, TOP))
 
 
-def main() -> None:
-    sheet = items(polyseme.Model.open())
-    if sys.argv[1] == "sheet":
-        write_csv(sheet, ["word", "proposed", "listed", "real"], sys.stdout)
-        return
-    rows = read_table(sys.argv[2], ["word", "proposed", "real"])
-    real = {(row["word"], row["proposed"]): row["real"] == "yes" for _, row in rows}
-    for kind in ("gap", "control"):
-        count = sum(real[item["word"], item["proposed"]] for item in sheet if item["kind"] == kind)
-        low, high = binomtest(count, TOP).proportion_ci(method="wilson")
-        print(f"{kind}: {count} of {TOP} (95% interval {low:.2f} to {high:.2f})")
+def sheet(key: str, index: str | None = None) -> None:
+    model, wordnet = polyseme.Model.open(), polyseme.load_inventory()
+    names, rows = model.senses.names, {}
+    found = [
+        {"kind": kind, "word": model.nouns[row], "proposed": names[code]}
+        for kind, row, code in items(model, index)
+    ]
+    Table(list(found[0]), found).to_csv(key)
+    for place in np.random.default_rng(0).permutation(len(found)):
+        word = found[place]["word"]
+        forms = wordnet.entries(sorted({word, *plurals(word), *singulars(word)}))
+        senses = forms.select("lemma", "types", "gloss").iter_rows()
+        listed = (
+            f"{form} [{'/'.join(map(names.get, own))}] {gloss}" for form, own, gloss in senses
+        )
+        rows[word, found[place]["proposed"]] = found[place] | {"listed": " | ".join(listed)}
+    write_csv(rows.values(), ["word", "proposed", "listed", "real"], sys.stdout)
+
+
+def score(key: str, judged: str) -> None:
+    answers = read_table(judged, ["word", "proposed", "real"])
+    real = {(row["word"], row["proposed"]): row["real"] == "yes" for _, row in answers}
+    rows = [row for _, row in read_table(key, ["kind", "word", "proposed"])]
+    for kind in KINDS:
+        own = [real[row["word"], row["proposed"]] for row in rows if row["kind"] == kind]
+        low, high = binomtest(sum(own), len(own)).proportion_ci(method="wilson")
+        print(f"{kind}: {sum(own)} of {len(own)} (95% interval {low:.2f} to {high:.2f})")
 
 
 if __name__ == "__main__":
-    main()
+    {"sheet": sheet, "score": score}[sys.argv[1]](*sys.argv[2:])

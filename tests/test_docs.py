@@ -24,7 +24,7 @@ def name(page):
 
 @pytest.fixture(scope="module")
 def reader_folder(cli, shared, english, tmp_path_factory):
-    """What the docs take a reader to have: `corpus/`, `corpus.index` and `texts/`."""
+    """What the docs take a reader to have: `corpus/`, `corpus.index`, `texts/` and a wordnet."""
     folder = tmp_path_factory.mktemp("reader")
     for format, output in (("conllu", "corpus"), ("txt", "texts")):
         unpack = [sys.executable, shared / "corpus/unpack.py", format, folder / output]
@@ -33,6 +33,7 @@ def reader_folder(cli, shared, english, tmp_path_factory):
         lines = text.read_text("utf-8").splitlines(keepends=True)
         wanted = [line for line in lines if re.search(r"\b(school|church|bank|chicken)", line)]
         text.write_text("".join(wanted[:: max(len(wanted) // 40, 1)]), "utf-8")
+    shutil.copy(shared / "lexicon/oewn-2026.xml.gz", folder / "oewn.xml.gz")
     cli("index", folder / "corpus", "-o", folder / "corpus.index")
     return folder
 
