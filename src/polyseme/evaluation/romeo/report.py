@@ -15,6 +15,8 @@ _METHODS = {
     "pretraining. The paper's own figures are headed “published”",
     "window": "the three words on either side, each as the nouns that it takes; no pretraining",
     "syntax": "those and the dependency contexts; no pretraining but the corpus's parser",
+    "encoder": "the span vectors of the bundled sense encoder, which has learned from sense and "
+    "reading labels; seeds vary only its clustering",
     "masked": "the masked slot in the pretrained {encoder}; seeds vary only its clustering",
 }
 

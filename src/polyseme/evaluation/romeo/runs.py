@@ -48,8 +48,8 @@ def run_method(
     logger.info(f"{method.contexts}, {dot_type.name}: {len(mentions):,} mentions in the corpus")
     require_mentions(dot_type, mentions, max(KS))
     for seed in seeds:
-        # Encoding takes minutes, so with masked contexts only the clusterer's seed varies.
-        if seed == seeds[0] or method.contexts != "masked":
+        # Encoding takes minutes, so with an encoder only the clusterer's seed varies.
+        if seed == seeds[0] or method.contexts not in ("encoder", "masked"):
             embedded = method.embed(dot_type, method.sample(mentions, size, seed), seed)
             require_mentions(dot_type, embedded.sample, max(KS), " that can be clustered")
         if seed == seeds[0]:
