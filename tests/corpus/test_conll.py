@@ -77,9 +77,29 @@ def test_odd_words_are_kept(tmp_path):
 
 def test_the_form_stands_in_for_a_missing_lemma(tmp_path, caplog):
     index = index_of(tmp_path, row(1, "Lambs", lemma="_") + row(2, "Cafe\u0301", 1, lemma=""))
-    assert column(index, "key") == ["lambs", "café"]
+    assert column(index, "key") == ["lamb", "café"]
     assert index.summary()[0]["missing_lemmas"] == 2
     assert "2 token(s) have no lemma" in caplog.text
+
+
+@pytest.mark.parametrize("tags", [{"xpos": "NNS"}, {"feats": "Number=Plur"}, {}])
+def test_an_english_plural_without_a_lemma_counts_as_its_singular(tmp_path, tags):
+    nouns = {
+        "Lambs": "lamb", "boxes": "box", "leaves": "leaf", "geese": "goose", "cookies": "cookie",
+        "skies": "sky", "smartphones": "smartphone", "species": "species", "clothes": "clothes",
+        "stomachs": "stomach", "arches": "arch",
+    }  # fmt: skip
+    rows = (row(n, form, lemma="_", **tags) for n, form in enumerate(nouns, 1))
+    assert column(index_of(tmp_path, "".join(rows)), "key") == list(nouns.values())
+
+
+def test_only_english_plural_nouns_lose_their_ending(tmp_path):
+    others = [{"xpos": "NN"}, {"upos": "VERB"}, {"upos": "PROPN"}, {"lemma": "arms"}]
+    rows = (row(n, "arms", **{"lemma": "_"} | own) for n, own in enumerate(others, 1))
+    assert column(index_of(tmp_path, "".join(rows)), "key") == ["arms"] * 4
+    french = ["nous", "avons", "acheté", "deux", "fois", "des", "tables", "pour", "leur", "fils"]
+    rows = (row(n, form, lemma="_") for n, form in enumerate(french, 1))
+    assert column(index_of(tmp_path, "".join(rows)), "key") == french
 
 
 def test_an_unparsed_corpus_says_so(tmp_path, caplog):

@@ -9,6 +9,7 @@ import polars as pl
 from polyseme.corpus.arrays import Arrays, pack_strings, string_starts
 from polyseme.corpus.formats.documents import Document
 from polyseme.corpus.formats.lemma_marks import plain_lemmas
+from polyseme.corpus.formats.missing_lemmas import singular_keys
 from polyseme.corpus.formats.vocabulary import Vocabulary
 from polyseme.corpus.limits import MAX_RELATIONS
 from polyseme.corpus.shard import WORD_COLUMNS
@@ -50,7 +51,7 @@ def encode(batch: Batch, patterns: Patterns = ()) -> tuple[Arrays, dict[str, Any
         raise PolysemeError(f"More than {MAX_RELATIONS:,} relation labels: is the column right?")
     counts = np.bincount(batch.word, minlength=len(batch.words))
     words = _analysed(batch.words.with_columns(count=counts), patterns)
-    lemmas, keys = Vocabulary(), pack_strings(words["key"])
+    lemmas, keys = Vocabulary(), pack_strings(singular_keys(words, batch.word))
     word_lemma = lemmas.add(keys, string_starts(keys))
     word_pos = words["pos"].fill_null(POS.index("X")).to_numpy().astype(np.uint8)
     used, sentence_document = np.unique(batch.sentence_document, return_inverse=True)
