@@ -49,6 +49,9 @@ SENTENCES = 20_000
 SHORTEST, LONGEST = 6, 24  # tokens
 FEWEST_USES = 3  # of a new member, which must have the type in half of its mentions
 MOST_LESSONS = 7000  # of each kind for a dot type; twenty fits must take about a minute
+RELATED_LESSONS = 800
+# On each reading, tuned on the even gold rows: a linear model hedges more than people do.
+ODDS = (1, 1.15, 0.5, 0.7)
 DOT_TYPES = tuple(map(load_dot_type, built_in_names()))
 
 
@@ -167,9 +170,12 @@ def by_type(lessons: Iterable[Lesson], dot_types: Sequence[DotType]) -> dict[str
     return result
 
 
-def fitted(dot_type: DotType, kinds: Iterable[list[Lesson]]) -> FastTagger:
-    labels, luck = Labels(bundled_encoder().labels, [dot_type]), random.Random(0)
-    lessons = [own for kind in kinds for own in luck.sample(kind, min(len(kind), MOST_LESSONS))]
+def some(lessons: list[Lesson], most: int) -> list[Lesson]:
+    return random.Random(0).sample(lessons, min(len(lessons), most))
+
+
+def fitted(dot_type: DotType, lessons: list[Lesson]) -> FastTagger:
+    labels = Labels(bundled_encoder().labels, [dot_type])
     mentions = [lesson.mention for lesson in lessons]
     targets = [list(labels.of_marked(*lesson[1:])[1].values()) for lesson in lessons]
     for item in examples_of(dot_type).items * EXAMPLE_WEIGHT:
@@ -179,6 +185,7 @@ def fitted(dot_type: DotType, kinds: Iterable[list[Lesson]]) -> FastTagger:
         grade = {"literal": "1", UNDERSPECIFIED: "3", "metonymic": "5"}.get(reading)
         targets.append([*schema.GRADES[grade], 0] if grade else np.eye(len(READINGS))[-1])
     features, weights = fit(mentions, np.array(targets), bundled_words())
+    weights[-1] += np.log(ODDS)
     training = {
         "mentions": len(lessons),
         "sources": corpus.sources(),
@@ -191,8 +198,15 @@ def remake(size: int, folder: Path) -> None:
     table = tagged(size)
     dot_types = grown(table)
     finder = MentionFinder(member for own in dot_types for member in own.members)
-    kinds = [by_type(lessons, dot_types) for lessons in (taught(table, finder), labelled())]
-    for tagger in Executor().map(lambda t: fitted(t, [k[t.name] for k in kinds]), dot_types):
+    read, known = (by_type(lessons, dot_types) for lessons in (taught(table, finder), labelled()))
+
+    def lessons_of(own: DotType) -> list[Lesson]:
+        # A rare type has few lessons on what it is not, as in "Vietnam signed".
+        kin = sorted({label.partition(".")[0] for label in own.includes})
+        related = some([lesson for name in kin for lesson in known[name]], RELATED_LESSONS)
+        return some(read[own.name], MOST_LESSONS) + some(known[own.name], MOST_LESSONS) + related
+
+    for tagger in Executor().map(lambda own: fitted(own, lessons_of(own)), dot_types):
         own, count = tagger.dot_type, tagger.training["mentions"]
         tagger.save(folder / own.name, overwrite=True, words=False)
         log.info("%s: %d members, %d mentions.", own.name, len(own.members), count)

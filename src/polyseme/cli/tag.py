@@ -8,7 +8,16 @@ import typer
 from typer import Argument, Option
 
 from polyseme.cli import evaluate
-from polyseme.cli.options import Encoding, Format, IndexOption, Jobs, Output, Overwrite, Seed
+from polyseme.cli.options import (
+    Encoding,
+    Format,
+    IndexOption,
+    Jobs,
+    Output,
+    Overwrite,
+    Scheduler,
+    Seed,
+)
 from polyseme.cli.output import emit
 from polyseme.storage import check_output
 from polyseme.tables import Table
@@ -67,7 +76,11 @@ def tag(
     ] = None,
     encoding: Encoding = "utf-8",
     encoder: EncoderCopy = None,
+    index: Annotated[
+        Path | None, Option(help="Tag this whole index instead, and store the rows with it.")
+    ] = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     format: Format = "table",
 ) -> None:
     """Give each mention's sense, and its reading: literal, metonymic, underspecified or other.
@@ -80,10 +93,20 @@ def tag(
     from polyseme.readings.taggers.choosing import choose_tagger
     from polyseme.readings.tagging import Options, result_columns, tag_files
 
-    paths = files or [Path("-")]
-    refuse_own_output(paths)
     chosen = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder).with_jobs(jobs)
     chosen = chosen.with_inventory(inventory) if inventory else chosen
+    if index:
+        from polyseme.executor import Executor
+        from polyseme.readings.usage.storing import tag_index
+
+        if files or documents or lines or layout or language:
+            raise typer.BadParameter("--index takes no files, and no option on how to read them")
+        emit(tag_index(index, tagger=chosen, executor=Executor(jobs, scheduler)), format)
+        return
+    if scheduler:
+        raise typer.BadParameter("--scheduler goes with --index")
+    paths = files or [Path("-")]
+    refuse_own_output(paths)
     options = Options(language, documents, every, lines, layout, encoding)
     blank = dict.fromkeys(result_columns(chosen)) | {
         "probabilities": dict.fromkeys(chosen.readings)

@@ -72,8 +72,15 @@ class Entries:
                 c for c in unicodedata.normalize("NFD", key) if not unicodedata.combining(c)
             )
         before, space, last = key.rpartition(" ")
-        forms = (key, before + space + self.irregular.get(last, last), *singulars(key))
+        if before and not self._has_prefix(before + space + last[:1]):
+            return []
+        regular = singulars(key) if key.endswith(("s", "men")) else ()
+        forms = (key, before + space + self.irregular.get(last, last), *regular)
         return [form for form in dict.fromkeys(forms) if self.rows(form)]
+
+    def _has_prefix(self, prefix: str) -> bool:
+        first = bisect_left(self._keys, prefix)
+        return first < len(self._keys) and self._keys[first].startswith(prefix)
 
     def candidates(self, noun: str, keys: Sequence[str], opens: bool) -> Candidates:
         """The senses of some entries, for a noun that `opens` its sentence or stands within it."""

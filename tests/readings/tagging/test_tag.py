@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import shutil
 import subprocess
 import sys
 
@@ -103,7 +104,10 @@ def test_a_mention_at_the_end_of_a_megabyte_with_a_mask_token(fast):
 @pytest.mark.parametrize("name", built_in_names())
 def test_the_fast_taggers_were_built_from_the_present_files(name):
     fast = bundled_tagger(name, True)
-    assert set(fast.dot_type.members) >= set(load_dot_type(name).members)
+    defined = load_dot_type(name)
+    assert set(fast.dot_type.members) >= set(defined.members)
+    for key in ("literal", "metonymic", "kind", "alternation", "includes"):
+        assert getattr(fast.dot_type, key) == getattr(defined, key)
     assert not [source for source in fast.training["sources"] if source.startswith("oanc")]
 
 
@@ -186,3 +190,11 @@ def test_fast_needs_neither_pytorch_nor_spacy():
         "assert not {'torch', 'transformers', 'spacy', 'sklearn'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_an_index_is_tagged_in_place_of_files(cli, kitchen, tmp_path):
+    index = shutil.copytree(kitchen.path, tmp_path / "index")
+    before = set(index.rglob("*"))
+    assert jsonl(cli("tag", "--fast", "--index", index, "--jobs", 1, "--format", "jsonl"))
+    assert set(index.rglob("*")) > before
+    assert "takes no files" in cli("tag", "a.txt", "--index", index, status=2).stderr

@@ -1,13 +1,12 @@
 """Opening a saved tagger of any kind, the bundled ones included."""
 
 import logging
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from polyseme.encoders.senses import bundled_encoder
 from polyseme.errors import InputError, PolysemeError, StrPath, as_path
-from polyseme.lexicon.dot_types import built_in_names, dot_types_named, load_dot_type
+from polyseme.lexicon.dot_types import built_in_names, dot_types_named
 from polyseme.readings.taggers.fast import WORDS_FILE, FastTagger
 from polyseme.readings.taggers.interface import Tagger, digest
 from polyseme.readings.taggers.members import MemberTagger, MemberTaggers
@@ -25,12 +24,8 @@ BUNDLED_WORDS = BUNDLED / "taggers" / "fast" / WORDS_FILE
 def load_tagger(folder: StrPath) -> MemberTagger:
     """Open a folder made by `polyseme train`, `distill` or `induce`."""
     tagger = _opened(as_path(folder))
-    return _marked(tagger, (as_path(folder) / MANIFEST).read_bytes())
-
-
-def _marked(tagger: MemberTagger, description: bytes) -> MemberTagger:
     # It is no field, so a changed copy does not inherit it.
-    vars(tagger)["fingerprint"] = digest(description)
+    vars(tagger)["fingerprint"] = digest((as_path(folder) / MANIFEST).read_bytes())
     return tagger
 
 
@@ -98,7 +93,4 @@ def bundled_tagger(dot_type: str | None = None, fast: bool = False) -> Tagger:
 
 @cache
 def _fast(name: str) -> MemberTagger:
-    tagger = load_tagger(bundled_folder(name))
-    named = replace(load_dot_type(name), members=tagger.dot_type.members)
-    english = replace(tagger, dot_type=named, languages=("en",))  # type: ignore[type-var]
-    return _marked(english, str(tagger.fingerprint).encode())
+    return load_tagger(bundled_folder(name))

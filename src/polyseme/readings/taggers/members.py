@@ -10,7 +10,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.encoders.senses import softmax as softmax
 from polyseme.lexicon.dot_types import OTHER, READINGS, DotType
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.compounds import begins_compound
@@ -143,7 +142,7 @@ def in_context(text: str, span: Span) -> Mention:
 
 def describe(tagger: MemberTagger) -> dict[str, Any]:
     """What every manifest says of a tagger. The dot type's examples may be private."""
-    keys = ("name", "literal", "metonymic", "members", "kind", "alternation")
+    keys = ("name", "literal", "metonymic", "members", "kind", "alternation", "includes")
     dot_type = {key: getattr(tagger.dot_type, key) for key in keys}
     return {"dot_type": dot_type, "languages": tagger.languages}
 
