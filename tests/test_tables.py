@@ -30,6 +30,12 @@ from polyseme.tables import Table, read_table, read_words, write_csv
         "1.\tlamb\r\n2)\tcafé\r\n•\tsweet potato\r\n",
         "lamb, café, sweet potato\n",
         "lamb, café,\nsweet potato",
+        "lamb, café, and sweet potato\n",
+        "a) lamb\n(b) café\n3.sweet potato\n",
+        '["lamb", "café", "sweet potato"]\n',
+        '[\n  "lamb",\n  "café",\n  "sweet potato"\n]\n',
+        "| n | Word |\n|--:|---|\n| 1 | lamb |\n|| café |\n| 3 | sweet potato |\n",
+        "lamb\u200b\n\u200ecafé\nsweet po\xadtato\n",
         "Stimuli for study 2\n\nword\nlamb\ncafé\nsweet potato\n",
     ],
 )

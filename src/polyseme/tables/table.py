@@ -20,6 +20,8 @@ _NOTEBOOK_ROWS = 30
 _NAMED_IN_A_MESSAGE = 8
 # What a spreadsheet would run. Apostrophes count too, so that guarding a cell can be undone.
 _FORMULA = re.compile(r"'*+(?![+-][\d.,]*([eE][+-]?\d+)?%?\Z)[=+\-@\t\r]")
+# Pasted from the web: soft hyphens, zero-width spaces and marks of direction.
+_INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\u200e\u200f\u2060"))
 _PANDAS_TYPES: dict[object, str] = {int: "int64", float: "float64", bool: "bool", str: "str"}
 
 
@@ -124,7 +126,7 @@ def some_of(words: Sequence[str]) -> str:
 
 def tidy(cell: str) -> str:
     """A typed word or name without stray spaces, its accents composed."""
-    return unicodedata.normalize("NFC", " ".join(cell.split()))
+    return unicodedata.normalize("NFC", " ".join(cell.translate(_INVISIBLE).split()))
 
 
 def write_csv(rows: Iterable[Row], columns: Iterable[str], file: TextIO) -> None:

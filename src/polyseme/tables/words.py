@@ -18,10 +18,14 @@ from polyseme.tables.table import Row, tidy
 WORD_HEADERS = ("word", "words", "lemma", "lemmas", "noun", "nouns")
 # What a list has when it is pasted from a document: Markdown fences, bullets, numbers and quotes.
 _LIST_MARK = re.compile(
-    r"^ *((```|~~~).*|([-–*+•·◦▪\uf0b7]|\(?\d+[.)])[ \t\xa0]+|(\d+|[a-z][.)])\t)"
+    r"^ *((```|~~~).*|([-–*+•·◦▪\uf0b7]|\(?\d+[.)]|\(?[a-z]\))[ \t\xa0]+"
+    r"|(\d+|[a-z]\.)\t|\d+[.)](?=[^\W\d]))"
 )
 _QUOTED = re.compile(r"""^["'“‘„«`] ?(.+?) ?["'”’“»`]$""")
 _SEPARATOR = re.compile(r"[,;\t]")
+_ARRAY = re.compile(r"\s*\[([^\[\]{}]*)\]\s*")
+_LAST_OF_SEVERAL = re.compile(r"(?<=,) +(and|or) +(?=[^,]*$)")
+_RULE = re.compile(r"^[|: -]+$")
 _ALIGNED = re.compile(r" {2,}")
 _TITLE = re.compile(r"[:#=\d]|(\S+ ){3}")
 
@@ -55,14 +59,18 @@ def _rows(path: StrPath, encoding: str) -> Iterable[tuple[int, Row]]:
     filled = [line.strip() for line in lines if line.strip()]
     if filled and filled[0].startswith("{"):
         return read_jsonl(path, lines=lines)
-    if filled and "word" in (printed := _ALIGNED.split(filled[0])) and len(printed) > 1:
+    if array := _ARRAY.fullmatch("".join(lines)):
+        lines = array[1].splitlines()
+    elif filled and all(line[0] == line[-1] == "|" for line in filled):  # a Markdown table
+        lines = [_RULE.sub("", line.strip())[1:-1].replace("|", "\t") for line in lines]
+    elif filled and "word" in (printed := _ALIGNED.split(filled[0])) and len(printed) > 1:
         lines = [_ALIGNED.sub("\t", line.strip()).replace('"', "") for line in lines]
     header = find_header(lines, ["word"], dict.fromkeys(WORD_HEADERS, "word"))
     if header and _is_header(header, lines):
         return rows_below(path, header, lines)
     lines = [_LIST_MARK.sub("", line) for line in lines]
     if _runs_on([line.strip() for line in lines if line.strip()]):
-        split = enumerate(map(_SEPARATOR.split, lines), 1)
+        split = enumerate((_SEPARATOR.split(_LAST_OF_SEVERAL.sub("", line)) for line in lines), 1)
         return [(number, {"word": cell}) for number, cells in split for cell in cells]
     return rows_below(path, no_header(lines, ["word"]), lines)
 
