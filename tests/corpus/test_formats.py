@@ -218,3 +218,17 @@ def test_columns_are_told_by_a_header_or_by_their_number(tmp_path, name, content
 
 def test_other_conll_columns_get_a_hint(tmp_path):
     assert "--columns" in refusal(tmp_path, "Ewes\tNNS\tB-NP\tO\n", "a.conll")
+
+
+@pytest.mark.parametrize("tag", ['type="NNS"', 'ana="#NNS"'])
+def test_tei_tags_are_found_in_older_attributes(tmp_path, tag):
+    index = index_of(tmp_path, f'<TEI><s><w lemma="eel" {tag}>Eels</w></s></TEI>', "old.xml")
+    assert column(index, "pos") == ["NOUN"]
+
+
+def test_only_the_first_alternative_of_a_tei_choice_is_text(tmp_path):
+    content = """<TEI><s>
+    <choice> <orig><w pos="NN">olde</w></orig> <reg><w pos="NN">old</w></reg> </choice>
+    <w pos="NN"><choice> <sic>eeel</sic> <corr>eel</corr> </choice></w> <w pos="NN">pie</w>
+    </s></TEI>"""
+    assert texts(index_of(tmp_path, content, "choice.xml")) == ["olde eeel pie"]

@@ -46,7 +46,8 @@ class _Reader:
         self.after_word = False
         self.token: dict[str, str] | None = None
         self.text: list[str] = []
-        self.depth = 0
+        self.open: list[str] = []  # the elements that enclose this place
+        self.chosen = 0  # the depth of a <choice> whose first alternative has been read
         self.parser = expat.ParserCreate()
         self.parser.buffer_text = True
         self.parser.StartElementHandler, self.parser.EndElementHandler = self.start, self.end
@@ -54,8 +55,11 @@ class _Reader:
         self.parser.SkippedEntityHandler = self.parser.EntityDeclHandler = self.entity
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
-        self.depth += 1
-        name = name.rpartition(":")[2]
+        self.open.append(name := name.rpartition(":")[2])
+        if len(self.open) > MAX_XML_DEPTH:
+            raise self.fault(f"elements are nested past the limit of {MAX_XML_DEPTH}")
+        if self.chosen:
+            return
         if name in _TOKENS:
             if self.token is not None:
                 raise self.fault(f"<{name}> stands inside another token")
@@ -65,18 +69,20 @@ class _Reader:
         if name in _DOCUMENTS:
             own = {key.removeprefix("xml:"): value for key, value in attributes.items()}
             self.fields = {k: v for k, v in own.items() if "xmlns" not in k} | self.fields
-        if self.depth > MAX_XML_DEPTH:
-            raise self.fault(f"elements are nested past the limit of {MAX_XML_DEPTH}")
 
     def characters(self, text: str) -> None:
+        if self.chosen or self.open[-1] == "choice":
+            return
         if self.token is not None:
             self.text.append(text)
         elif self.sentence:
             self.sentence[-1].spaced = True
 
     def end(self, name: str) -> None:
-        self.depth -= 1
-        name = name.rpartition(":")[2]
+        name = self.open.pop()
+        if 0 < self.chosen <= len(self.open):
+            return
+        self.chosen = len(self.open) if self.open[-1:] == ["choice"] else 0
         if name in _TOKENS and self.token is not None:
             self.add_token(name, "".join(self.text), self.token)
             self.token = None
@@ -124,6 +130,9 @@ def _annotation(name: str, form: str, attributes: dict[str, str]) -> tuple[str, 
     """A token's lemma, UPOS, XPOS and features. `msd` holds features, or else a tag."""
     msd = attributes.get("msd", "")
     tag = attributes.get("c5") or attributes.get("pos") or ("" if "=" in msd else msd)
+    # Before TEI had `pos`, corpora put the tag in one of these.
+    if not tag and not msd:
+        tag = attributes.get("ana", "").removeprefix("#") or attributes.get("type", "")
     upos = stated[1] if (stated := _STATED_UPOS.search(msd)) else "PUNCT" * (name == "pc")
     pos = part_of_speech(upos, tag, claws="c5" in attributes) or ""
     lemma = form if pos == "PUNCT" else attributes.get("hw") or attributes.get("lemma", "")
