@@ -232,3 +232,9 @@ def test_only_the_first_alternative_of_a_tei_choice_is_text(tmp_path):
     <w pos="NN"><choice> <sic>eeel</sic> <corr>eel</corr> </choice></w> <w pos="NN">pie</w>
     </s></TEI>"""
     assert texts(index_of(tmp_path, content, "choice.xml")) == ["olde eeel pie"]
+
+
+def test_a_taggers_output_in_a_txt_file_is_not_parsed_as_prose(tmp_path):
+    tagged = "The\tDT\tthe\neels\tNNS\teel\nswim\tVVP\tswim\n.\tSENT\t.\n"
+    assert "--from vertical" in refusal(tmp_path, tagged, "tagged.txt")
+    assert texts(index_of(tmp_path, tagged, "tagged.txt", format="vertical")) == ["The eels swim ."]

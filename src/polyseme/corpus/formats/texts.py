@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from typing import Any
 from unicodedata import normalize
 
@@ -12,6 +13,7 @@ from polyseme.corpus.formats.files import CorpusFile
 from polyseme.corpus.formats.options import Options
 from polyseme.corpus.limits import MAX_TEXT_CHARACTERS
 from polyseme.corpus.paragraphs import paragraphs
+from polyseme.corpus.tags import part_of_speech
 from polyseme.errors import InputError
 from polyseme.storage import fingerprint
 from polyseme.tables import json_row, read_lines, read_table, suffix_of, tidy
@@ -19,6 +21,7 @@ from polyseme.tables.files import WORKBOOK_SUFFIXES, decoded_lines
 
 _NAME_COLUMNS = ("id", "title", "url")
 _PARQUET_ROWS = 1_000
+_TELLING_LINES = 40
 
 # Where a row stands, and its cells or what is wrong with it.
 _Rows = Iterator[tuple[int, Mapping[str, Any] | str]]
@@ -36,7 +39,12 @@ def read_paragraphs(file: CorpusFile, options: Options) -> Iterator[tuple[str, s
 
 def _documents(file: CorpusFile, options: Options) -> Iterator[tuple[str, Iterable[str]]]:
     if file.format == "text":
-        yield document_mark(file.source, {}), _lines(file, options)
+        lines = _lines(file, options)
+        opening = list(islice(lines, _TELLING_LINES))
+        if options.format is None and sum(map(_is_token, opening)) > max(len(opening) / 2, 2):
+            cause = "has a tagged word on each line; pass --from vertical or --from conll"
+            raise InputError(str(file), f"{cause}, or --from text if it is raw text")
+        yield document_mark(file.source, {}), chain(opening, lines)
         return
     rows = {"jsonl": _jsonl, "csv": _csv, "parquet": _parquet}[file.format](file, options)
     for number, (line, row) in enumerate(rows, 1):
@@ -54,6 +62,13 @@ def _documents(file: CorpusFile, options: Options) -> Iterator[tuple[str, Iterab
                 document_mark(name, fields),
                 row[options.text_column].replace("\0", " ").splitlines(keepends=True),
             )
+
+
+def _is_token(line: str) -> bool:
+    """Taggers' output is often saved as .txt, and its tags would be parsed as words."""
+    _, *cells = line.strip().split("\t")
+    tags = (cell for cell in cells if 1 < len(cell) < 12 and cell.isupper())
+    return " " not in line.strip() and any(part_of_speech("_", tag) for tag in tags)
 
 
 def _fault(row: Mapping[str, Any], column: str) -> str | None:
