@@ -43,7 +43,7 @@ def scores(gold, **options):
 
 
 def test_tokens_become_prose_with_the_nouns_marked(gold):
-    part, (text, (span,)), keys = read_all_words(gold / "own.data.xml").sentences[0]
+    part, (text, (span,), _), keys = read_all_words(gold / "own.data.xml").sentences[0]
     assert (part, text, keys) == ("farm", '"My lamb\'s ill!"', [["lamb%1:05:00::"]])
     assert text[span.start : span.end] == span.lemma == "lamb"
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.lexicon.lemmas import singulars
+from polyseme.corpus.plurals import singulars
 from polyseme.storage import BUNDLED
 
 FOLDER = BUNDLED / "encoder"

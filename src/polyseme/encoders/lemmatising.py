@@ -2,8 +2,8 @@
 
 import re
 
+from polyseme.corpus.plurals import plurals, singulars
 from polyseme.encoders.entries import Entries
-from polyseme.lexicon.lemmas import plurals, singulars
 
 _SINGULAR_ENDING = re.compile(r"(ics|ss|us|is)$")
 _INFINITIVE = re.compile(r"(ar|er|ir|re)$")

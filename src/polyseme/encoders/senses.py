@@ -163,7 +163,9 @@ class SenseEncoder:
         if best >= len(candidates.lemmas):
             return sense, listed
         synset, gloss = self.synsets[candidates.synsets[best]].split("\t")
-        return sense._replace(synset=synset, gloss=gloss), candidates.lemmas[best]
+        # WordNet lists "cows" for cattle, which is still the plural of its usual singular.
+        plural = candidates.cues[best, -1] and classes[best] == classes[0]
+        return sense._replace(synset=synset, gloss=gloss), candidates.lemmas[0 if plural else best]
 
     def _best(self, classes: NDArray[np.intp], chances: NDArray[np.float64]) -> int:
         supersenses = self.supersenses[classes]

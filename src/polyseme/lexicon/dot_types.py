@@ -14,7 +14,7 @@ from polyseme.lexicon.anchors import CORELEX, read_anchors
 from polyseme.lexicon.lemmas import as_words
 from polyseme.lexicon.meta_senses import MetaSenses, as_code
 from polyseme.storage import BUNDLED
-from polyseme.tables import Table, read_lines, read_words, tidy
+from polyseme.tables import Table, read_lines, read_words, table_of, tidy
 
 LITERAL, METONYMIC, UNDERSPECIFIED, OTHER = READINGS = (
     "literal",
@@ -135,7 +135,7 @@ def list_dot_types() -> Table:
         }
         for own in map(_built_in, built_in_names())
     ]
-    return Table(list(rows[0]), rows)
+    return table_of(rows)
 
 
 def load_dot_type(source: StrPath | DotType, *, encoding: str = "utf-8") -> DotType:

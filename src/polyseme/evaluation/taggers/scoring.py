@@ -20,7 +20,7 @@ from polyseme.readings.languages import language_of
 from polyseme.readings.mentions.labelled import SHORT_LABELS, Labelled
 from polyseme.readings.taggers.choosing import choose_tagger
 from polyseme.readings.taggers.interface import Sentence, Span, Tagger
-from polyseme.tables import Row, Table, tidy
+from polyseme.tables import Row, Table, table_of, tidy
 
 log = logging.getLogger(__name__)
 
@@ -128,7 +128,7 @@ def threshold_losses(
                 dropped = outcomes.metonymic[outcomes.truth == reading] > threshold
                 row[f"{reading}_dropped"] = float(dropped.mean()) if len(dropped) else None
             results.append(row)
-    return Table(list(results[0]), results)
+    return table_of(results)
 
 
 def _chooser(

@@ -3,8 +3,8 @@
 import re
 from functools import cache, lru_cache
 
+from polyseme.corpus.plurals import plurals
 from polyseme.encoders.entries import FOLDER, Entries, entry_key, load_entries
-from polyseme.lexicon.lemmas import plurals
 
 _NEXT_WORDS = re.compile(r"(?:\s+[^\W_]+){1,3}")
 # In "cup of tea" the first word is the head.

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from polyseme.lexicon.lemmas import plurals
+from polyseme.corpus.plurals import plurals
 
 _WORD = re.compile(r"(?:[^\W_]+|[\u0300-\u036f])++")
 _SENTENCE_END = re.compile(

@@ -18,7 +18,7 @@ from polyseme.readings.mentions import Mention
 from polyseme.readings.taggers.members import MemberTagger, describe, described
 from polyseme.readings.taggers.spans import BUNDLED_ENCODER, SpanEncoding
 from polyseme.storage import saving
-from polyseme.tables import Table
+from polyseme.tables import Table, table_of
 
 
 class Encoding(NamedTuple):
@@ -96,7 +96,7 @@ class NeuralTagger(MemberTagger):
             "mentions": self.training["mentions"],
             "cross_validated_accuracy": self.training.get("cross_validated_accuracy"),
         }
-        return Table(list(row), [row])
+        return table_of([row])
 
     def save(self, folder: StrPath, *, overwrite: bool = False) -> None:
         manifest = {

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from polyseme.corpus.plurals import plurals
 from polyseme.encoders.huggingface import DEFAULT_ENCODER, View, load_encoder
 from polyseme.encoders.senses import bundled_encoder
 from polyseme.errors import InputError, PolysemeError, StrPath
@@ -24,7 +25,6 @@ from polyseme.lexicon.dot_types import (
     built_in_names,
     load_dot_type,
 )
-from polyseme.lexicon.lemmas import plurals
 from polyseme.readings.languages import language_of
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.labelled import Labelled, read_labelled
