@@ -28,6 +28,8 @@ def cases(inputs: Inputs) -> Iterator[Case]:
     yield Case("induce --paper, spectral", polyseme(*induce, "--paper", "--clusterer", "spectral"))
     yield Case("induce --contexts window", polyseme(*induce, "--contexts", "window"))
     yield Case("induce --contexts syntax", polyseme(*induce, "--contexts", "syntax"))
+    encoder = "induce", "paper", "--index", inputs.index, "-k", "auto", "-o", inputs.out
+    yield Case("induce one noun, -k auto", polyseme(*encoder))
     masked = "--contexts", "masked", "--sample", "300"
     yield Case("induce --contexts masked, 300 mentions", polyseme(*induce, *masked))
 

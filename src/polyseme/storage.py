@@ -177,10 +177,10 @@ def read_manifest(folder: StrPath, kind: str, *, checksums: bool = True) -> dict
 
 
 def fingerprint(file: Path) -> dict[str, int]:
-    crc = 0
-    with file.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            crc = crc32(block, crc)
+    crc, block = 0, memoryview(bytearray(1 << 18))  # small enough to stay in the CPU's cache
+    with file.open("rb", buffering=0) as stream:
+        while size := stream.readinto(block):
+            crc = crc32(block[:size], crc)
     return {"bytes": file.stat().st_size, "crc32": crc}
 
 

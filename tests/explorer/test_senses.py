@@ -40,6 +40,8 @@ def client_of(index):
         ("/shares/chair?tagger=neural", 200, "How often each sense"),
         ("/shares/lamb?tagger=neural&of=synsets", 200, "young sheep"),
         ("/shares/lamb?by=colour", 400, "one of source"),
+        ("/word/lamb", 200, "listed, a metonymy"),
+        ("/alternation/anm-fod", 200, "usually a metonymy, from animal"),
         ("/rates", 200, "every metonymy"),
         ("/rates?class=facet", 200, "every sentence"),
         ("/sentences?noun=lamb&sense=hum&tagger=neural", 200, "No mention that was read"),
@@ -53,13 +55,14 @@ def test_what_an_address_gives(index, path, status, text):
 
 @pytest.mark.parametrize(
     "path",
-    ["/rates?class=animeat", "/shares/lamb", "/shares/lamb?tagger=neural&of=senses"],
+    ["/rates?class=animeat", "/shares/lamb?seed=1", "/shares/lamb?tagger=neural&of=senses"],
 )
 def test_each_figure_leads_to_the_sentences_that_it_counts(index, path):
     client = client_of(index)
     links = re.findall(r'href="(/sentences[^"]+)', client.get(path).text)
     counts = [client.get(unescape(link)).text.count("<cite>") for link in links]
-    assert sorted(counts) == [1, 1, 3, 3]
+    rows = csv.DictReader(io.StringIO(client.get(f"{path}&format=csv").data.decode("utf-8-sig")))
+    assert counts == [int(row["count"]) for row in rows if row["count"] != "0"] != []
 
 
 def test_stored_rows_are_counted_whole(tmp_path, monkeypatch):
@@ -88,5 +91,5 @@ def test_a_nouns_page_gains_its_senses_and_fits_a_phone(page, serving, index):
         visit(page, f"{address}/rates?class=animeat")
         expect(page.locator(".plot")).to_contain_text("Per 1,000 words")
         assert page.evaluate("() => document.documentElement.scrollWidth") <= 375
-        page.locator("tbody a").first.click()
-        expect(page.locator(".sentences")).to_contain_text("bleating")
+        page.locator("tbody a").last.click()
+        expect(page.locator(".sentences")).to_contain_text("roast")

@@ -264,6 +264,14 @@ def test_examples_can_keep_to_the_sample_behind_a_bar(index):
         assert 0 < len(examples(noun, index, having, limit=None, **drawn)) == bars[3]["count"] < 36
 
 
+def test_a_search_for_a_sense_that_never_occurs_ends(index, monkeypatch, caplog):
+    monkeypatch.setattr("polyseme.readings.usage.examples._LEAST_PATIENCE", 10)
+    tagger = Cued()
+    assert not examples("lamb", index, Having(sense="psy"), limit=1, tagger=tagger)
+    assert 20 <= len(tagger.read) < 40
+    assert f"gave up after tagging {len(tagger.read)} of 97" in caplog.text
+
+
 def test_the_clearest_come_first(index):
     table = examples("lamb", index, Having(sense="food"), clearest=True, limit=40, tagger=Cued())
     assert table.column("sense_probability") == [0.9] * 37 + [0.6] * 3

@@ -93,7 +93,7 @@ def examples(
             executor=Executor(jobs),
         )
     if not table:
-        log.info("No mention has all that was asked for; `shares` shows what there is.")
+        log.info("No such mention was found; `shares` shows what there is.")
     emit(_aligned(table, by_sense=not any(tags[2:])) if format == "table" else table, format)
 
 

@@ -16,7 +16,7 @@ from polyseme.corpus.limits import MAX_FIELDS
 from polyseme.corpus.shard import Shard, StoredShard
 from polyseme.errors import InputError, StrPath
 from polyseme.storage import MANIFEST, read_manifest, verify
-from polyseme.tables import Table
+from polyseme.tables import Table, table_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -105,7 +105,7 @@ class Index:
     def summary(self) -> Table:
         """One row: the index's size, and what was lacking in its input."""
         row = {name: self.manifest[name] for name in _SUMMARY} | {"language": self.language}
-        return Table(list(row), [row])
+        return table_of([row])
 
     def __repr__(self) -> str:
         return f"<Index of {self.tokens:,} tokens in {self.documents:,} documents at {self.path}>"

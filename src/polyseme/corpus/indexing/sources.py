@@ -15,11 +15,10 @@ from polyseme.corpus.formats.files import (
     SUFFIXES,
     CorpusFile,
     storable,
-    uncompressed,
 )
 from polyseme.errors import InputError, StrPath, as_path
 from polyseme.storage import MANIFEST, fingerprint
-from polyseme.tables.files import WORKBOOK_SUFFIXES, suffix_of
+from polyseme.tables.files import WORKBOOK_SUFFIXES, suffix_of, uncompressed
 
 logger = logging.getLogger(__name__)
 

@@ -11,10 +11,11 @@ from typing import Literal
 import numpy as np
 
 from polyseme.corpus.index import Index, as_index
+from polyseme.corpus.plurals import singulars
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import DotType, built_in_names, load_dot_type
-from polyseme.lexicon.lemmas import as_words, find_lemmas, singulars
+from polyseme.lexicon.lemmas import as_words, find_lemmas
 from polyseme.readings.induction.clusterers import Clusterer, best_centres
 from polyseme.readings.induction.evidence import Evidence
 from polyseme.readings.induction.induced import InducedTagger

@@ -30,7 +30,7 @@ from polyseme.readings.taggers.members import MemberTagger
 from polyseme.space.weighting import log_likelihood
 from polyseme.space.wording import phrases
 from polyseme.storage import read_manifest, saving
-from polyseme.tables import Row, Table, tidy
+from polyseme.tables import Row, Table, table_of, tidy
 
 _LOADERS: dict[str, Callable[[Path, dict[str, Any]], Representation]] = {
     "random_indexing": RandomIndexing.load,
@@ -109,7 +109,7 @@ class InducedTagger(MemberTagger):
                     "example": examples[number]["text"],
                 }
             )
-        return Table(list(rows[0]), rows)
+        return table_of(rows)
 
     def contexts(self, top: int | None = None) -> Table:
         """Each sense's contexts, most distinctive first.

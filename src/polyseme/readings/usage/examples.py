@@ -1,5 +1,6 @@
 """The sentences in which a noun, or any noun, has a sense or a reading."""
 
+import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -27,6 +28,8 @@ from polyseme.space import concordance
 from polyseme.space.occurrences import Mentions, indexed_nouns
 from polyseme.tables import Row, Table, tidy
 
+log = logging.getLogger(__name__)
+
 COLUMNS = concordance.COLUMNS | {
     **dict.fromkeys(("lemma", "dot_type", "reading", "reading_name"), str),
     "probability": float,
@@ -38,6 +41,7 @@ SENSE_COLUMNS = {
 # The clearest lines are the best of so many times as many, and of no fewer than this.
 _CHOICE, _LEAST_CHOICE = 3, 60
 _SHORTEST, _LONGEST = 30, 250  # characters of a sentence that is easy to read
+_PATIENCE, _LEAST_PATIENCE = 20, 2000  # how many are tagged for each line wanted, and at least
 _LARGEST_BATCH = 512  # beyond the number of lines wanted, while there is tagging to do
 
 
@@ -72,9 +76,10 @@ def examples(
 ) -> Table:
     """The rows of `concordance` with their tags: a seeded sample of the mentions that pass.
 
-    With no `noun`, those of any noun. Mentions are tagged in random order until there are enough.
-    `clearest` draws three times as many, and puts first the distinct, readable sentences that the
-    tagger is surest of. `sample` looks only at what `shares` or `rates` draws with it and `seed`.
+    With no `noun`, those of any noun. Mentions are tagged in random order until there are enough,
+    or thousands have given too few. `clearest` draws three times as many, and puts first the
+    distinct, readable sentences that the tagger is surest of. `sample` looks at just what `shares`
+    or `rates` draws with it and `seed`.
 
     >>> examples("lamb", "corpus.index", Having(reading="meat"), limit=2).column("reading")
     ['metonymic', 'metonymic']
@@ -168,7 +173,15 @@ class _Search:
     def _batches(self, total: int) -> Iterator[np.ndarray]:
         order, done = np.random.default_rng(self.seed).permutation(total), 0
         stored = self.reader.all_stored
+        patient = stored or self.reader.tagger.fast or self.sample or self.wanted is None
+        most = total if patient else max(_PATIENCE * (self.wanted or 0), _LEAST_PATIENCE)
         while done < total:
+            if done >= most:
+                log.warning(
+                    f"Such lines are rare: gave up after tagging {done:,} of {total:,} at random. "
+                    "To look further, give --sample N or --limit 0, or run `tag --index`."
+                )
+                return
             size = max(self.wanted or 0, min(done // 2, _LARGEST_BATCH), 1)
             size = total if self.wanted is None else 50 * max(done, size) if stored else size
             yield order[done : done + size]
