@@ -42,8 +42,8 @@ def _documents(file: CorpusFile, options: Options) -> Iterator[tuple[str, Iterab
         lines = _lines(file, options)
         opening = list(islice(lines, _TELLING_LINES))
         if options.format is None and sum(map(_is_token, opening)) > max(len(opening) / 2, 2):
-            cause = "has a tagged word on each line; pass --from vertical or --from conll"
-            raise InputError(str(file), f"{cause}, or --from text if it is raw text")
+            cure = "pass --from vertical or --from conll, or --from text if it is raw text"
+            raise InputError(str(file), f"has a tagged word on each line; {cure}")
         yield document_mark(file.source, {}), chain(opening, lines)
         return
     rows = {"jsonl": _jsonl, "csv": _csv, "parquet": _parquet}[file.format](file, options)

@@ -90,7 +90,7 @@ class Protocol:
         spelled = [is_one_word(n) and (len(n) >= 3 or not has_capitals(n)) for n in nouns]
         halved = [self.half in ("all", _half_of(noun)) for noun in nouns]
         frequent, listed = vocabulary.frequency >= self.min_mentions, vocabulary.known.any(axis=1)
-        return np.all([spelled, halved, vocabulary.common, frequent, listed], axis=0)
+        return np.all([spelled, halved], axis=0) & vocabulary.common & frequent & listed
 
     @cached_property
     def disemous(self) -> Integers:
