@@ -13,8 +13,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
 
-from polyseme.lexicon.meta_senses import HOMONYM, METAPHOR, METONYMY
-from polyseme.lexicon.ties import Pair, Tie, find_tie, labelled_tie, pair_cues, predicted_tie, score
+from polyseme.lexicon.meta_senses import HOMONYM, METAPHOR
+from polyseme.lexicon.ties import Pair, Tie, find_tie, labelled_tie, predicted_tie
 from training import wordnet
 from training.paths import LABELS, SHARED
 from training.relations.fit import classifier
@@ -61,14 +61,12 @@ def homonyms(name: str, pairs: Sequence[tuple[Pair | None, bool]], flag: Callabl
     )
 
 
-def relations(
-    name: str, gold: Sequence[tuple[Pair, str]], tie: Callable, fallback: Callable
-) -> None:
-    """An edge that is taken for a homonymy is wrong, or else left to `fallback`."""
-    ties = [(tie(pair), label, pair) for pair, label in gold]
-    right = sum(own.kind == label for own, label, _ in ties)
-    rescued = sum(own.kind == HOMONYM and fallback(pair) == label for own, label, pair in ties)
-    related = [own for own, *_ in ties if own.kind != HOMONYM]
+def relations(name: str, gold: Sequence[tuple[Pair, str]], tie: Callable) -> None:
+    """In a forced choice, a tie that was too distant to be seen is taken for a metaphor."""
+    ties = [(tie(pair), label) for pair, label in gold]
+    right = sum(own.kind == label for own, label in ties)
+    rescued = sum(own.kind == HOMONYM and label == METAPHOR for own, label in ties)
+    related = [own for own, _ in ties if own.kind != HOMONYM]
     bases = [own.base == 0 for own in related if own.base is not None]
     print(
         f"{name}: relation on {len(gold):,} edges: {(right + rescued) / len(gold):.1%} in a forced "
@@ -85,9 +83,6 @@ def main(half: str, labels: str | Path = LABELS / "relations", flags: str | None
     def in_table(pair: Pair) -> Tie | None:
         return labelled_tie(pair.one, pair.other)
 
-    def forced(pair: Pair) -> str:
-        return METAPHOR if score(weights[METAPHOR], pair_cues(pair)) > 0 else METONYMY
-
     systems = {
         "shipped": find_tie,
         "table": in_table,
@@ -96,7 +91,9 @@ def main(half: str, labels: str | Path = LABELS / "relations", flags: str | None
     for name, tie in systems.items():
         covered = [own for own in pairs if tie(own[0])]
         homonyms(name, covered, lambda pair, tie=tie: tie(pair).kind == HOMONYM)
-        relations(name, [own for own in gold if tie(own[0])], tie, forced)
+        relations(name, [own for own in gold if tie(own[0])], tie)
+    across = [own for own in gold if set(own[0].one.types).isdisjoint(own[0].other.types)]
+    relations("shipped, between two meta senses", across, find_tie)
     homonyms("shipped, with names", everything, lambda pair: find_tie(pair).kind == HOMONYM)
     if flags:
         family = json.loads(Path(flags).read_bytes())
