@@ -18,7 +18,7 @@ from scipy.stats import binomtest
 
 import polyseme
 from polyseme.alternations.audit.candidates import MISSING, Gap
-from polyseme.lexicon.lemmas import plurals, singulars
+from polyseme.corpus.plurals import plurals, singulars
 from polyseme.tables import Table, read_table, write_csv
 
 TOP = 100

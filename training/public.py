@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 import conllu
 
+from polyseme.corpus.plurals import plurals
 from polyseme.encoders.words import NAME, NOUN
-from polyseme.lexicon.lemmas import plurals
 from training import wordnet
 from training.examples import Example, Target
 from training.paths import SHARED

@@ -7,7 +7,7 @@ from planted import conllu
 
 import polyseme
 from polyseme import Model, PolysemeError, build_index, concordance, profile, rank
-from polyseme.lexicon.lemmas import plurals, singulars
+from polyseme.corpus.plurals import plurals, singulars
 from polyseme.space.occurrences import as_indexed
 
 

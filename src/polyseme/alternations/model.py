@@ -22,7 +22,7 @@ from polyseme.lexicon.lemmas import find_lemmas
 from polyseme.lexicon.meta_senses import MetaSenses
 from polyseme.lexicon.spellings import Spellings, bundled_spellings
 from polyseme.storage import BUNDLED, read_manifest
-from polyseme.tables import Table
+from polyseme.tables import Table, table_of
 
 KIND = "model"
 BUNDLED_INVENTORY = "WordNet 3.0 (corelex)"
@@ -166,7 +166,7 @@ class Model:
 
     def summary(self) -> Table:
         """The model's size, and how often its first guess at a held-out noun is a listed sense."""
-        return Table(list(self.manifest["summary"]), [self.manifest["summary"]])
+        return table_of([self.manifest["summary"]])
 
     def array(self, name: str) -> NDArray[Any]:
         if name not in self._loaded:

@@ -18,7 +18,7 @@ from polyseme.lexicon.lemmas import find_lemmas
 from polyseme.lexicon.links import find_links, senses_of
 from polyseme.lexicon.meta_senses import Alternation
 from polyseme.lexicon.ties import ListedSense
-from polyseme.tables import Row, Table
+from polyseme.tables import Row, Table, table_of
 
 if TYPE_CHECKING:
     from polyseme.corpus.index import Index
@@ -67,7 +67,7 @@ class Profile:
             }
             for sense in self.senses
         ]
-        return Table(list(rows[0]), rows)
+        return table_of(rows)
 
     def _repr_html_(self) -> str:
         return self.to_table().to_html()

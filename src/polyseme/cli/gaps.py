@@ -56,6 +56,8 @@ def gaps(
         raise PolysemeError("--accept needs the nouns whose gaps you accept.")
     if export:
         check_output(export, None, overwrite=overwrite)
+        if (has or missing or top) and not accept:
+            raise PolysemeError("--export takes all accepted gaps, or those of the nouns named.")
         if against is None:
             raise PolysemeError("--export needs --against: the WN-LMF wordnet that it extends.")
     if accept or not export:

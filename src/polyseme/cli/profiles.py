@@ -10,7 +10,7 @@ from polyseme.alternations.profile import FEW_MENTIONS, Profile
 from polyseme.cli.options import FormatName
 from polyseme.cli.output import emit, printable
 from polyseme.lexicon.meta_senses import HOMONYM, ONE_SENSE
-from polyseme.tables import Row, Table
+from polyseme.tables import Row, Table, table_of
 
 _BAR = 20
 _GLOSSES, _ALTERNATIONS = 3, 5
@@ -23,8 +23,7 @@ _LEGEND = (
 
 def print_profiles(profiles: Sequence[Profile], format: FormatName) -> None:
     if format == "jsonl":
-        rows = [profile.to_dict() for profile in profiles]
-        emit(Table(list(rows[0]), rows), format)
+        emit(table_of([profile.to_dict() for profile in profiles]), format)
     elif format == "csv":
         tables = [profile.to_table() for profile in profiles]
         emit(Table(tables[0].columns, [row for table in tables for row in table]), format)

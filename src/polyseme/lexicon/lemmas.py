@@ -1,23 +1,14 @@
-"""English plurals, and the one way from a word as it is typed to the noun that is meant."""
+"""The one way from a word as it is typed to the noun that is meant."""
 
 import logging
-import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Protocol
 
+from polyseme.corpus.plurals import NO_PLURAL, SINGULAR, singulars
 from polyseme.errors import PolysemeError
 from polyseme.tables import some_of, tidy
 
-_IRREGULAR = {
-    "calf": "calves", "child": "children", "elf": "elves", "foot": "feet", "goose": "geese",
-    "half": "halves", "hoof": "hooves", "knife": "knives", "leaf": "leaves", "life": "lives",
-    "loaf": "loaves", "louse": "lice", "man": "men", "mouse": "mice", "octopus": "octopi",
-    "ox": "oxen", "scarf": "scarves", "shelf": "shelves", "thief": "thieves", "tooth": "teeth",
-    "wife": "wives", "wolf": "wolves", "woman": "women",
-}  # fmt: skip
-_SINGULAR = {plural: singular for singular, plural in _IRREGULAR.items()}
-_NO_PLURAL = re.compile(r".*(ics|ss|us|is)|means|news|riches|series|species")
 # A spelling that is this many times rarer than another is a slip of the writer or the tagger.
 _STRAY = 20
 # It takes more to overrule the capital that someone typed.
@@ -40,38 +31,6 @@ class Vocabulary(Protocol):
 
     def is_listed(self, noun: str) -> bool:
         """Whether a lexicographer vouches for the noun."""
-
-
-def plurals(noun: str) -> set[str]:
-    """The plurals that an English noun may have.
-
-    >>> sorted(plurals("sweet potato"))
-    ['sweet potatoes', 'sweet potatos']
-    """
-    before, space, last = noun.rpartition(" ")
-    if last.endswith("sis"):
-        forms = [last[:-2] + "es"]
-    elif re.fullmatch(r"[a-z-]{4,}man", last):
-        forms = [last[:-2] + "en", last + "s"]
-    elif re.search(r"(s|x|z|ch|sh)$", last):
-        forms = [last + "es"]
-    elif re.search(r"[^aeiou]y$", last) and last.islower():
-        forms = [last[:-1] + "ies"]
-    else:
-        forms = [last + "s", last + "es"] if last.endswith("o") else [last + "s"]
-    return {before + space + form for form in (*forms, _IRREGULAR.get(last, forms[0]))}
-
-
-def singulars(word: str) -> list[str]:
-    """What an English word may be the plural of, an irregular noun first.
-
-    >>> singulars("leaves")
-    ['leaf', 'leave']
-    """
-    before, space, last = word.rpartition(" ")
-    stems = (last[:-1], last[:-2], last[:-3] + "y", last[:-2] + "is", last[:-2] + "an")
-    guesses = (_SINGULAR.get(last), *stems)
-    return [before + space + guess for guess in guesses if guess and last in plurals(guess)]
 
 
 def is_one_word(noun: str) -> bool:
@@ -209,7 +168,7 @@ def _by_number(word: str, nouns: Vocabulary, counts: Mapping[str, int]) -> list[
     if nouns.language == "en" and word.istitle() and word.endswith("s"):
         # *Bruges* is no plural, whatever a lemmatiser made of it.
         bases = [noun for noun in bases if not noun.islower() or nouns.is_listed(noun)]
-    irregular = _SINGULAR.get(word.lower().rpartition(" ")[2])
+    irregular = SINGULAR.get(word.lower().rpartition(" ")[2])
 
     def standing(noun: str) -> tuple[bool, ...]:
         rare = counts[noun] * _STRAY < max(counts.values())
@@ -225,7 +184,7 @@ def _is_plural_of(noun: str, base: str, nouns: Vocabulary, counts: Mapping[str, 
         base.islower()
         and len(base) > 2
         and counts[base] > counts[noun]
-        and not (noun.islower() and _NO_PLURAL.fullmatch(noun))
+        and not (noun.islower() and NO_PLURAL.fullmatch(noun))
         and (nouns.is_listed(base) or not nouns.is_listed(noun))
     )
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from polyseme.lexicon.lemmas import plurals, singulars
+from polyseme.corpus.plurals import plurals, singulars
 from polyseme.storage import BUNDLED
 
 if TYPE_CHECKING:

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from polyseme.corpus.arrays import pick_strings
 from polyseme.corpus.index import Index, Shard
+from polyseme.corpus.plurals import plurals, singulars
 from polyseme.errors import PolysemeError
-from polyseme.lexicon.lemmas import find_lemmas, find_listed, plurals, singulars
+from polyseme.lexicon.lemmas import find_lemmas, find_listed
 from polyseme.lexicon.wordnets import BUNDLED_TABLE
 
 Integers = NDArray[np.int64]

@@ -12,7 +12,7 @@ from polyseme.alternations.entries import evidence_for
 from polyseme.alternations.model import Model
 from polyseme.alternations.regularity import Patterns
 from polyseme.alternations.scorers.learned import probability
-from polyseme.lexicon.lemmas import plurals
+from polyseme.corpus.plurals import plurals
 from polyseme.lexicon.meta_senses import METONYMY, UNKNOWN, Alternation
 
 MISSING, FILED_NEARBY, ASSOCIATION = "missing", "filed nearby", "association"

@@ -1,5 +1,6 @@
 """Accepted gaps as a file that a wordnet's maintainers can load."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -14,11 +15,13 @@ from polyseme.lexicon.extensions import Proposal, read_base, write_extension
 from polyseme.lexicon.inventory import Inventory
 from polyseme.lexicon.spellings import Spellings
 from polyseme.storage import check_output
-from polyseme.tables import Row, Table
+from polyseme.tables import Row, Table, some_of
 
 _COLUMNS = dict.fromkeys(("word", "missing", "hypernym", "definition"), str) | {"citations": int}
 _NEIGHBOURS = 30
 _CITATION = re.compile(r"(.*?)(?: \(([^()]*)\))?", re.DOTALL)
+
+log = logging.getLogger(__name__)
 
 
 def export_gaps(
@@ -46,6 +49,8 @@ def export_gaps(
         for (word, code), gap in rows
         if code not in listed.senses(word)
     ]
+    if there := [word for (word, code), _ in rows if code in listed.senses(word)]:
+        log.info(f"Left out, as {path.name} has the sense: {some_of(there)}.")
     if not proposals:
         raise PolysemeError(f"There is nothing to export: no gap was given that {path} lacks.")
     write_extension(as_path(output), base, proposals)
