@@ -15,16 +15,21 @@ import polyseme
 import polyseme.charts
 from polyseme.cli import app
 
-# Exported for annotations. Users get these from other calls, and seldom look inside.
+# Users get these from other calls, and seldom look inside.
 _BRIEF = (
-    "FastTagger",
-    "Labelled",
-    "MemberTagger",
-    "NeuralTagger",
-    "Report",
-    "Shard",
-    "WordVectors",
-)
+    "FastTagger", "Labelled", "MemberTagger", "MetaSenses", "NeuralTagger", "Report", "SenseTagger",
+    "Shard", "WordVectors",
+)  # fmt: skip
+_SECTIONS = {
+    "alternations": "Nouns and models",
+    "readings": "Mentions",
+    "corpus": "Corpora",
+    "lexicon": "Wordnets and dot types",
+    "space": "Contexts and vectors",
+    "evaluation": "Evaluation",
+    "charts": "Charts",
+    "tables": "Tables and the rest",
+}
 
 
 def commands(group: Any = app, prefix: str = "polyseme") -> Iterator[str]:
@@ -69,20 +74,30 @@ def _option(parameter: inspect.Parameter, hint: Any) -> str:
 
 
 def python() -> Iterator[str]:
+    yield "Each name is in `polyseme`. `help()` has its types, more detail and an example."
+    sections: dict[str, list[str]] = {title: [] for title in _SECTIONS.values()}
     for package in (polyseme, polyseme.charts):
         for name in sorted(package.__all__, key=str.lower):
-            if not (inspect.isfunction(item := getattr(package, name)) or isinstance(item, type)):
-                continue
-            [node] = ast.parse(textwrap.dedent(inspect.getsource(item))).body
-            yield f"## {package.__name__}.{name}"
-            if name in _BRIEF:
-                yield _prose(node).partition("\n\n")[0]
-                continue
-            if isinstance(node, ast.FunctionDef):
-                yield f"`{_signature(node)}`"
-            yield _prose(node)
-            if isinstance(node, ast.ClassDef):
-                yield "\n".join(_members(node))
+            if inspect.isfunction(item := getattr(package, name)) or isinstance(item, type):
+                [node] = ast.parse(textwrap.dedent(inspect.getsource(item))).body
+                title = _SECTIONS.get(item.__module__.split(".")[1], _SECTIONS["tables"])
+                sections[title].append("\n".join(filter(None, _entry(node, package))))
+    for title, entries in sections.items():
+        yield from (f"## {title}", *entries)
+
+
+def _entry(node: ast.FunctionDef | ast.ClassDef, package: Any) -> Iterator[str]:
+    prefix = "charts." * (package is polyseme.charts)
+    if isinstance(node, ast.FunctionDef):
+        yield f"**{prefix}{node.name}**`{_signature(node)}`"
+    else:
+        yield f"**{node.name}**"
+    if node.name in _BRIEF:
+        yield _prose(node).partition("\n\n")[0]
+        return
+    yield _prose(node).replace("\n\n", "\n")
+    if isinstance(node, ast.ClassDef):
+        yield from _members(node)
 
 
 def _prose(node: ast.FunctionDef | ast.ClassDef) -> str:
@@ -91,21 +106,30 @@ def _prose(node: ast.FunctionDef | ast.ClassDef) -> str:
 
 
 def _members(node: ast.ClassDef) -> Iterator[str]:
-    fields = [ast.unparse(member) for member in node.body if isinstance(member, ast.AnnAssign)]
-    if public := [f"`{field.partition(' = ')[0]}`" for field in fields if field[0] != "_"]:
-        yield f"- {', '.join(public)}"
+    """Fields, properties and methods that need no explaining share a line."""
+    plain, explained = [], []
     for member in node.body:
-        if isinstance(member, ast.FunctionDef) and (
-            member.name == "__init__" or member.name[0] != "_"
-        ):
+        if isinstance(member, ast.AnnAssign):
+            plain.append(ast.unparse(member.target))
+        elif isinstance(member, ast.FunctionDef):
             is_property = any("property" in ast.unparse(each) for each in member.decorator_list)
-            summary = " ".join(_prose(member).split())
-            yield f"- `{member.name if is_property else _signature(member)}` {summary}".rstrip()
+            name = node.name if member.name == "__init__" else member.name
+            called = name if is_property else name + _signature(member)
+            if summary := " ".join(_prose(member).partition("\n\n")[0].split()):
+                explained += [f"- `{called}` {summary}"] * (name[0] != "_")
+            else:
+                plain.append(called)
+    if public := [f"`{name}`" for name in plain if name[0] != "_"]:
+        yield f"- {', '.join(public)}"
+    yield from explained
 
 
 def _signature(node: ast.FunctionDef) -> str:
     node.args.args = [each for each in node.args.args if each.arg not in ("self", "cls")]
-    return f"{node.name}({ast.unparse(node.args)}) -> {ast.unparse(node.returns)}"
+    for argument in ast.walk(node.args):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
+    return f"({ast.unparse(node.args)})"
 
 
 if __name__ == "__main__":
