@@ -14,6 +14,7 @@ _LONGEST_WORD = 70  # characters
 _JOINT = re.compile(r"\s{1,20}|[-‐‑./&'’]|\.\s{1,20}| & |['’] ")
 _ABBREVIATION = re.compile(r"(?:\w\.)+\w|Mrs?|Ms|Dr|Jr|Sr|St|Inc|Corp|Ltd|Co")
 _MODEL_NUMBER = re.compile(r"[-‐‑]\d{1,4}(?!\w)")
+_REST_OF_WORD = re.compile(r"['’][a-zà-ÿ]{3,20}(?!\w)")  # as in "aujourd'hui"
 _ADDRESS = re.compile(r"\b(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]++@[\w-]++\.[\w.-]+")
 # These may stand inside a mention, but neither open nor close one.
 _LINKS = frozenset(
@@ -55,6 +56,8 @@ def join_mentions(
             end += 1
         elif last_word.isupper() and (number := _MODEL_NUMBER.match(text, end)):
             end = number.end()
+        elif rest := _REST_OF_WORD.match(text, end):
+            end = rest.end()
         if not found or found[-1][1] <= start:
             found.append((start, end))
     return found

@@ -1,12 +1,14 @@
 import unicodedata
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from polyseme.lexicon.dot_types import DotType
+from polyseme.lexicon.dot_types import DotType, load_dot_type
 from polyseme.readings.taggers.loading import bundled_tagger
+from polyseme.readings.taggers.members import MemberTaggers
 from polyseme.readings.tagging import tag
 
 MEMBERS = ["lamb", "goose", "can", "diary", "sea bass", "bass", "York", "New York", "US", "U.S."]
@@ -59,3 +61,16 @@ def test_offsets_and_lines_point_into_the_text(text):
         assert row["noun"] in ("lamb", "New York", "York")
         assert text[row["start"] : row["end"]] == row["noun"]
         assert row["line"] == text.count("\n", 0, row["start"]) + 1
+
+
+@pytest.mark.parametrize(("event", "chosen"), [(0.9, "locevent"), (0.5, "locorg")])
+def test_a_dot_type_gives_way_to_a_sure_reading_that_it_includes(event, chosen):
+    def constant(name, chances):
+        weights = np.zeros_like(TAGGER.weights)
+        weights[-1] = np.log(chances)
+        dot_type = replace(load_dot_type(name), members=("Verdun",))
+        return replace(TAGGER, dot_type=dot_type, weights=weights)
+
+    place = constant("locorg", [0.1, 0.8, 0.09, 0.01])
+    battle = constant("locevent", [0.93 - event, event, 0.02, 0.05])
+    assert tag("after Verdun", tagger=MemberTaggers([place, battle]))[0]["dot_type"] == chosen

@@ -118,6 +118,7 @@ def test_an_endless_sentence_is_read_in_parts_of_bounded_size(monkeypatch):
         ("Trump and Gates", "202", ["Trump", "Gates"]),
         ("a snack bar", "011", ["snack bar"]),
         ("some chicken soup", "011", ["chicken", "soup"]),
+        ("d'aujourd'hui", "010", ["aujourd'hui"]),
         ("hot dogs", "01", ["hot dogs"]),
         ("the U.S. had COVID-19", "023020", ["U.S.", "COVID-19"]),
         ("mail bob@example.org in 1999", "012302", []),

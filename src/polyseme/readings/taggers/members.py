@@ -124,8 +124,10 @@ class MemberTaggers(Tagger):
 
 
 def _fittest(rivals: list[Tag]) -> Tag:
-    """The least likely `other`. A type gives way to one whose reading it merely includes."""
-    labels = {f"{tag.dot_type.name}.{tag.reading}" for tag in rivals if tag.dot_type}
+    """The least likely `other`. A type gives way to a sure reading that it merely includes."""
+    labels = {
+        f"{tag.dot_type.name}.{tag.reading}" for tag in rivals if tag.dot_type and not tag.unsure
+    }
 
     def misfit(tag: Tag) -> tuple[bool, bool, float, str]:
         assert tag.dot_type

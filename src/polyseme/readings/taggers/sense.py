@@ -169,7 +169,10 @@ class SenseTagger(Tagger):
     def _is_compound(self, language: str, phrase: str) -> bool:
         if language == "en":
             return self.network.is_compound(phrase)
-        return bool(self._wordnet and self._wordnet.entries.rows(entry_key(phrase)))
+        if not self._wordnet:
+            return False
+        forms = phrase, foreign_lemma(phrase, False, language)
+        return any(self._wordnet.entries.rows(entry_key(form)) for form in forms)
 
     @cached_property
     def _wordnet(self) -> LinkedWordnet | None:
