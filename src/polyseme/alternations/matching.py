@@ -83,8 +83,8 @@ def stimulus_balance(stimuli: Iterable[Row]) -> Table:
     """
     traits: dict[str, dict[str, list[float]]] = {}
     for row in stimuli:
-        own = {"log10 frequency": np.log10(row["frequency"]), "length": row["length"]}
-        for trait, value in (own | {"share": row["share"]}).items():
+        values = {"log10 frequency": np.log10(row["frequency"]), "length": row["length"]}
+        for trait, value in (values | {"share": row["share"]}).items():
             if value is not None:
                 traits.setdefault(trait, {}).setdefault(row["alternation"], []).append(value)
     rows = []

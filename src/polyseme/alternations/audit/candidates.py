@@ -71,7 +71,7 @@ def _discount(patterns: Patterns, has: str, missing: str) -> float:
 
 def _lacking_an_entry(model: Model, rows: Collection[int] | None) -> Iterator[Gap]:
     """Many unlisted nouns are a tagger's slips, so one that was not asked for must prove itself."""
-    unlisted = ~model.known.any(axis=1)
+    unlisted = model.known.sum(axis=1) == 0
     sure = model.common & (probability(model.logits.max(axis=1)) >= _SURE)
     for row in np.flatnonzero(unlisted & sure).tolist() if rows is None else rows:
         noun = model.nouns[row]
