@@ -1,5 +1,6 @@
 """Tagged mentions to standard output, as they come."""
 
+import logging
 import os
 import stat
 import sys
@@ -16,6 +17,8 @@ from polyseme.readings.mentions import Mention
 from polyseme.readings.tagging import flattened
 from polyseme.tables import Row, write_csv, write_jsonl
 from polyseme.tables.files import shown_name
+
+log = logging.getLogger(__name__)
 
 _CONTEXT = 48  # characters on either side
 _SENSE_CONTEXT, _SENSE_WIDTH, _GLOSS = 18, 50, 60
@@ -39,7 +42,8 @@ def emit_tagged(
 
     With `senses`, the table shows those and their glosses.
     """
-    tagged = _flushed(chunks)
+    untyped = "No mention of a dot type was found. The default tagger's --all gives every noun."
+    tagged = _flushed(chunks, "No noun or name was found." if senses else untyped)
     if format == "jsonl":
         write_jsonl((row for row, _ in tagged), sys.stdout)
     elif format == "csv":
@@ -50,10 +54,16 @@ def emit_tagged(
         sys.stdout.writelines(line(row, mention, colour) for row, mention in tagged)
 
 
-def _flushed(chunks: Iterable[list[tuple[Row, Mention]]]) -> Iterator[tuple[Row, Mention]]:
+def _flushed(
+    chunks: Iterable[list[tuple[Row, Mention]]], nothing: str
+) -> Iterator[tuple[Row, Mention]]:
+    rows = 0
     for chunk in chunks:
         yield from chunk
+        rows += len(chunk)
         sys.stdout.flush()
+    if not rows:
+        log.info(nothing)
 
 
 def _write_csv(rows: Iterator[Row], blank: Row) -> None:

@@ -198,3 +198,11 @@ def test_an_index_is_tagged_in_place_of_files(cli, kitchen, tmp_path):
     assert jsonl(cli("tag", "--fast", "--index", index, "--jobs", 1, "--format", "jsonl"))
     assert set(index.rglob("*")) > before
     assert "takes no files" in cli("tag", "a.txt", "--index", index, status=2).stderr
+
+
+def test_no_rows_and_a_json_array_are_explained(cli, tmp_path):
+    done = cli("tag", "--fast", "--format", "jsonl", input="Nothing to see here.")
+    assert not done.stdout
+    assert "--all" in done.stderr
+    (tmp_path / "rows.json").write_text('[{"text": "roast [lamb]"}]')
+    assert "one JSON array" in cli("tag", "--fast", tmp_path / "rows.json", status=1).stderr

@@ -10,8 +10,8 @@ import polars as pl
 from polyseme.errors import InputError
 from polyseme.evaluation.all_words import AllWords
 from polyseme.evaluation.taggers.measures import accuracy, calibration_error
-from polyseme.lexicon.wordnets import BUNDLED_TABLE
 from polyseme.lexicon.meta_senses import Sense
+from polyseme.lexicon.wordnets import BUNDLED_TABLE
 from polyseme.readings.taggers.interface import Tagger
 from polyseme.tables import Row
 

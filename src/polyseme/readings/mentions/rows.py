@@ -43,9 +43,13 @@ def read_rows(path: StrPath, layout: Layout, lines: Iterable[str]) -> Iterator[t
     """Each row with its line number."""
     if layout == "parquet":
         return read_parquet(path)
-    if layout == "jsonl":
-        return read_jsonl(path, lines=lines)
     lines = iter(lines)
+    if layout == "jsonl":
+        first = next(lines, "")
+        if first.lstrip().startswith("["):
+            cause = "this is one JSON array; write an object on each line, as `jq -c '.[]'` does"
+            raise InputError(shown_name(path), cause)
+        return read_jsonl(path, lines=chain([first], lines))
     opening = list(islice(lines, HEADER_SEARCH_LINES))
     if header := text_header(opening):
         return rows_below(path, header, chain(opening, lines))

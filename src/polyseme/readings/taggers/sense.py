@@ -117,7 +117,8 @@ class SenseTagger(Tagger):
         text, spans, _ = sentence
         if spans is not None and not spans:
             return []
-        encoded = self.network.sentences.encode(text, spans and [span[:2] for span in spans])
+        needed = [span[:2] for span in spans] if spans else None
+        encoded = self.network.sentences.encode(text, needed)
         return self.tags_of(sentence, encoded, language)
 
     def tags_of(self, sentence: Sentence, encoded: Encoded, language: str = "en") -> list[Tag]:
