@@ -81,9 +81,11 @@ def sentences() -> Any:
     choice, tagger = chosen_for(noun) if noun else (choice, choice.tagger())
     by, group = one_of("by", workspace().fields, SOURCE), asked.get("group", "all")
     tags = (asked.get(name, "")[:200] or None for name in ("sense", "synset", "reading", "class"))
-    *wanted, dot_type = tags
+    sense, synset, reading, dot_type = tags
     having = Having(
-        *wanted,
+        sense,
+        synset,
+        reading,
         dot_type=None if dot_type in KINDS else dot_type,
         kind=dot_type if dot_type in KINDS else None,
         fields={} if group == "all" else {by: group},

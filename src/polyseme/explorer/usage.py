@@ -44,8 +44,8 @@ def by_source(word: str) -> Any:
     choice, tagger = chosen_for(noun)
     if not tagger.readers_of(noun):
         raise PolysemeError(f"{noun!r} is in no dot type. Choose one, or the neural tagger.")
-    of, by = one_of("of", get_args(Of)), one_of("by", workspace().fields, SOURCE)
-    of = of or ("readings" if request.args.get("type") else None)
+    of = one_of("of", get_args(Of), "readings" if request.args.get("type") else None)
+    by = one_of("by", workspace().fields, SOURCE)
     sample = sample_size(index, tagger)
     drawn: dict[str, Any] = {"sample": sample, "exact": True, "seed": number("seed")}
     with workspace().slow_job():

@@ -78,15 +78,15 @@ def compare_shares(
         log.warning(f"With one document in {some_of(single)}, the test is of that text alone.")
     found = typed_mentions(nouns, index, exact) if len(nouns) else None
     counted, sampled = _counted(reader, sides, found, of, (sample, seed))
-    whole = {"first": str(between[0]), "second": str(between[1]), "sampled": sampled}
+    whole: Row = {"first": str(between[0]), "second": str(between[1]), "sampled": sampled}
     rows = [whole | row for row in _compared(counted, bool(single))]
     for row, q in zip(rows, false_discovery_control([row["p"] for row in rows]), strict=True):
         row |= {"q": float(q), "label_name": _name(row["label"], of, tagger)}
     rows.sort(key=lambda row: (row["q"] >= DISCOVERY_RATE, -row["distance"], row["noun"]))
     log.info(
-        f"{sum(row['q'] < DISCOVERY_RATE for row in rows):,} of the {len(rows):,} nouns with "
-        f"{MIN_MENTIONS} mentions in each group differ, at a false discovery rate of "
-        f"{DISCOVERY_RATE:.0%}.{' This is from a sample.' * sampled}"
+        f"Nouns with {MIN_MENTIONS} mentions in each group{' of the sample' * sampled}: "
+        f"{len(rows):,}. Those that differ, at a false discovery rate of {DISCOVERY_RATE:.0%}: "
+        f"{sum(row['q'] < DISCOVERY_RATE for row in rows):,}."
     )
     return Table(COLUMNS, ({name: row[name] for name in COLUMNS} for row in rows))
 

@@ -164,7 +164,7 @@ class _Search:
         for places in self._batches(count_sentences(sentences)):
             picked = pick_sentences(sentences, places)
             order = pl.concat(
-                pl.DataFrame({"sentence": own}).with_columns(shard=pl.lit(number, pl.Int64))
+                pl.DataFrame({"sentence": own}, {"sentence": pl.Int64}).with_columns(shard=pl.lit(number, pl.Int64))
                 for number, own in picked.items()
             )[np.argsort(np.argsort(places))]
             tagged = pl.concat(self.reader.sentences(picked))

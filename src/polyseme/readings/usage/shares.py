@@ -215,7 +215,7 @@ def _report(rows: list[Row], nouns: Sequence[str], labelled: Labelled | None) ->
         log.info(
             "The intervals leave out the tagger's errors; a labelled sample corrects for them."
         )
-    elif plain := {row.get("dot_type", row["noun"]) for row in rows if not row["corrected"]}:
+    elif plain := {row.get("dot_type") or row["noun"] for row in rows if not row["corrected"]}:
         names = some_of(sorted(plain))
         if not any(row["corrected"] for row in rows):
             cause = f"a correction needs {MIN_LABELLED} labelled mentions of {names}"

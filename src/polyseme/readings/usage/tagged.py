@@ -124,7 +124,7 @@ class IndexTagger:
 
 def all_sentences(index: Index) -> Sentences:
     sizes = (len(shard.sentence_document) for shard in index.shards)
-    return {number: np.arange(size) for number, size in enumerate(sizes) if size}
+    return {number: np.arange(size, dtype=np.int32) for number, size in enumerate(sizes) if size}
 
 
 def in_documents(index: Index, sentences: Sentences, kept: np.ndarray) -> Sentences:
@@ -223,5 +223,5 @@ def _nouns_and_names(shard: Shard, sentences: np.ndarray) -> pl.DataFrame:
         .group_by("run")
         .agg(pl.col("lemma").str.join(" "), pl.min("first"), pl.max("last"), part=pl.lit(False))
     )
-    both = pl.concat([words, names], how="diagonal").cast(dict(SPAN))
+    both = pl.concat([words, names], how="diagonal").cast(SPAN)
     return both.select(*SPAN, "part").sort("first", "last")
