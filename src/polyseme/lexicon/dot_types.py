@@ -172,7 +172,7 @@ def _read_definition(path: Path, encoding: str = "utf-8") -> DotType:
     fields = {key.lower(): value for key, value in fields.items()}
     if unknown := sorted(set(fields) - set(_KEYS)):
         raise InputError(path, f"unknown key {unknown[0]!r}; the keys are {', '.join(_KEYS)}")
-    names = {"name": path.stem, "literal": LITERAL, "metonymic": METONYMIC}
+    names: dict[str, Any] = {"name": path.stem, "literal": LITERAL, "metonymic": METONYMIC}
     for key in {*names, "kind", "alternation"} & fields.keys():
         if not isinstance(fields[key], str) or not fields[key].strip():
             raise InputError(path, f"{key} must be a name in quotes")
