@@ -15,7 +15,7 @@ from pathlib import Path
 
 from harness import Case, Command, Inputs, measure, polyseme
 
-AREAS = ("corpus", "nouns", "induction", "tagging", "pages")
+AREAS = ("corpus", "nouns", "induction", "tagging", "usage", "pages")
 SMALL_BYTES = 11_000_000
 # Quick commands are repeated until they have run for about this long, and the median is taken.
 SECONDS_TO_FILL, MOST_REPEATS = 3, 9

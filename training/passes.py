@@ -138,10 +138,7 @@ def second() -> list[Example]:
 
 
 def _readings(seed: int) -> list[Example]:
-    """The words around each labelled reading: all that are not plainly literal, and as many that are.
-
-    A sentence is read whole only if it is short, or if all of its nouns are labelled.
-    """
+    """The words around a labelled reading of each sentence, less some plainly literal ones."""
     luck, crops = random.Random(seed), []
     for example in source("strata") + source("rarer") + source("active"):
         typed = [target for target in example.targets if target.reading not in ("", "-")]
@@ -155,7 +152,7 @@ def third() -> list[Example]:
     """Readings, which need more passes than senses do."""
     return _recased(
         _readings(0)
-        + _sample(_readings(1), 11_000)
+        + _sample(_readings(1), 7000)
         + source("written")
         + _sample(source("semcor"), 1200)
     )
@@ -182,6 +179,6 @@ _SENSES = {"roles": 0.5, "classes": 1, "synsets": 1.5, "readings": 1.5, "within 
 PASSES = (
     Pass(first, (1.0, 0.85), _SENSES),
     Pass(second, (0.85, 0.6), _SENSES),
-    Pass(third, (1.15, 0.8), _SENSES | {"roles": 0.2, "classes": 0.3, "within types": 2.5}),
-    Pass(fourth, (0.8, 0.0), _SENSES | {"classes": 0.8, "synsets": 2, "within types": 2}),
+    Pass(third, (1.15, 0.85), _SENSES | {"roles": 0.2, "classes": 0.3, "within types": 2.5}),
+    Pass(fourth, (0.55, 0.0), _SENSES | {"classes": 0.8, "synsets": 2, "within types": 2}),
 )

@@ -108,7 +108,7 @@ def write_items(name: str, items: Sequence[Item]) -> None:
 
 
 def store(name: str) -> list[str]:
-    """Write a sheet's labels to `labels/`, and return its faults. A later line replaces an earlier."""
+    """Write a sheet's labels to `labels/`, and return its faults. A later line overrules."""
     items = json.loads((SHEETS / f"{name}.json").read_text())
     lines = map(str.split, (SHEETS / f"{name}.answers").read_text().splitlines())
     answers = {int(words[0].lstrip("#")): words[1:] for words in lines if words}
