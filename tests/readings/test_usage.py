@@ -239,6 +239,8 @@ def test_documents_that_keep_to_one_sense_are_no_evidence_of_a_difference():
         ("lamb", Having(reading="metonymic", fields={"source": "farm"}), 1, "eat"),
         ("lamb", Having(sense="fod", context="taste ~"), 12, "taste"),
         ("lamb", Having(sense="psy"), 0, ""),
+        ("York", Having(dot_type="locpeople"), 13, "ask"),
+        ("York", Having(dot_type="locorg"), 0, ""),
         (None, Having(dot_type="locorg", reading="metonymic"), 13, "ask"),
         (None, Having(kind="conversion", fields={"genre": "news"}), 36, "feed"),
         (None, Having(reading="other"), 24, "have"),
@@ -388,6 +390,21 @@ def test_the_commands_agree_with_the_default_tagger(cli, tmp_path):
     assert (meat["reading_name"], meat["per_1000_words"]) == ("meat", pytest.approx(2000 / 26))
     lines = cli("examples", "--type", "animeat", "--where", "source=corpus", "--index", index.path)
     assert lines.stdout.count("meat") == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("shares lamb --kind facet", "name none"),
+        ("shares --of senses", "needs at least one noun"),
+        ("shares --between food farm --figure a.svg", "does not go with --figure"),
+        ("shares lamb --fast --of senses", "Only the default tagger"),
+        ("examples", "Name a noun"),
+        ("examples lamb --where genre", "as in source=news"),
+    ],
+)
+def test_options_that_cannot_be_met_are_refused(cli, index, arguments, cause):
+    assert cause in cli(*arguments.split(), "--index", index.path, status=1).stderr
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,8 @@ def shares(
 
     options = {"--to-label": to_label, "--labelled": labelled, "--figure": figure, "--kind": kind}
     _check(bool(nouns), of, {name for name, on in (options | {"--between": between}).items() if on})
+    if between and dot_type and not nouns:
+        raise PolysemeError("With --between, --type needs the nouns to read under it.")
     if nouns and to_label:
         emit(counting.to_label(nouns, index, to_label, of=of, exact=exact, seed=seed), format)
         return
@@ -88,9 +90,7 @@ def shares(
         from polyseme.charts.style import check_figure, save_chart
 
         check_figure(figure, overwrite=overwrite)
-    chosen = choose_tagger(
-        dot_type if nouns or between else None, tagger, fast=fast, encoder=encoder
-    )
+    chosen = choose_tagger(dot_type if nouns else None, tagger, fast=fast, encoder=encoder)
     common: dict[str, Any] = {"by": by, "sample": sample, "seed": seed}
     common["tagger"] = chosen.with_inventory(inventory) if inventory else chosen
     common["executor"] = Executor(jobs, scheduler)

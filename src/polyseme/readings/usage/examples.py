@@ -91,7 +91,7 @@ def examples(
     # As in `shares`: naming a noun's dot type has every mention judged under it.
     tagger = choose_tagger(having.dot_type if noun and tagger is None else None, tagger)
     reader = IndexTagger(index, tagger, executor or Executor())
-    passes = _test(having, tagger, index.language)
+    passes = _test(having, reader, noun)
     wanted = limit and (max(_CHOICE * limit, _LEAST_CHOICE) if clearest else limit)
     search = _Search(reader, documents_with(index, having.fields), wanted, sample, seed)
     if noun is None and having.context:
@@ -164,7 +164,9 @@ class _Search:
         for places in self._batches(count_sentences(sentences)):
             picked = pick_sentences(sentences, places)
             order = pl.concat(
-                pl.DataFrame({"sentence": own}, {"sentence": pl.Int64}).with_columns(shard=pl.lit(number, pl.Int64))
+                pl.DataFrame({"sentence": own}, {"sentence": pl.Int64}).with_columns(
+                    shard=pl.lit(number, pl.Int64)
+                )
                 for number, own in picked.items()
             )[np.argsort(np.argsort(places))]
             tagged = pl.concat(self.reader.sentences(picked))
@@ -188,8 +190,8 @@ class _Search:
             done += size
 
 
-def _test(having: Having, tagger: Tagger, language: str) -> pl.Expr:
-    tests = [pl.lit(True)]
+def _test(having: Having, reader: IndexTagger, noun: str | None) -> pl.Expr:
+    tagger, language, tests = reader.tagger, reader.index.language, [pl.lit(True)]
     if having.sense:
         labels.check_of("senses", tagger)
         tests.append(pl.col("sense") == labels.meta_senses().code(having.sense))
@@ -198,19 +200,21 @@ def _test(having: Having, tagger: Tagger, language: str) -> pl.Expr:
         labels.check_synsets(tagger, language)
         tests.append(pl.col("synset") == labels.synset_named(having.synset, tagger))
     if having.reading or having.dot_type or having.kind:
-        tests.append(_reading_test(having, tagger))
+        tests.append(_reading_test(having, tagger, noun))
     return pl.all_horizontal(tests)
 
 
-def _reading_test(having: Having, tagger: Tagger) -> pl.Expr:
+def _reading_test(having: Having, tagger: Tagger, noun: str | None) -> pl.Expr:
     classes = labels.classes_named(tagger, having.dot_type, having.kind)
+    known = {own.name: own for own in tagger.dot_types}
+    if noun and having.dot_type:  # a noun's shares keep its dot types apart
+        classes = [(own, labels.reading_under(known[own["dot_type"]])) for own, _ in classes]
     if not having.reading:
         return pl.any_horizontal(reading != OTHER for _, reading in classes)
     typed = tidy(str(having.reading)).casefold()
     if general := {name.casefold(): name for name in tagger.readings}.get(typed):
         combine = pl.all_horizontal if general == OTHER else pl.any_horizontal
         return combine(reading == general for _, reading in classes)
-    known = {own.name: own for own in tagger.dot_types}
     if having.kind:
         classes = [
             own for own in labels.classes_named(tagger, None, None) if own[0]["kind"] == having.kind
