@@ -63,9 +63,10 @@ def test_an_acronym_has_its_own_entry(model):
 
 
 def test_a_name_is_never_silently_a_common_noun(cli):
-    done = cli("word", "Apple", "Bruges", "--format", "jsonl", status=1)
-    assert "no name 'Apple'" in done.stderr and "'Bruges' is not among" in done.stderr
-    assert json.loads(done.stdout)["word"] == "apple"
+    done = cli("word", "Apple", "Bruges", "--format", "jsonl")
+    apple, bruges = map(json.loads, done.stdout.splitlines())
+    assert "no name 'Apple'" in done.stderr and apple["word"] == "apple"
+    assert (bruges["word"], bruges["frequency"], bruges["known"]) == ("Bruges", 0, ["log"])
 
 
 def test_the_other_noun_can_be_asked_for(model, index):
