@@ -48,7 +48,8 @@ def shares_chart(table: Iterable[Row], *, width: int = 260) -> Any:
     )
     measure, number = ("Per 1,000 words", ".3~r") if is_rate else ("Share of mentions", ".0%")
     axis = alt.Axis(format=number, tickCount=5, title=f"{measure}, with 95% interval")
-    scale = alt.Scale(zero=True) if is_rate else alt.Scale(domain=[0, 1])
+    most = max(row["high"] or row["share"] for row in rows) if is_rate else 1
+    scale = alt.Scale(domain=[0, most or 1], nice=True)
     intervals = base.mark_rule().encode(x=alt.X("low:Q", axis=axis, scale=scale), x2="high:Q")
     value = alt.Tooltip("share:Q", format=number, title=measure)
     points = base.mark_point(filled=True, size=40).encode(
