@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,8 +14,6 @@ if TYPE_CHECKING:
     from polyseme.corpus.index import Index
 
 EXAMPLES = 3
-
-log = logging.getLogger(__name__)
 
 
 class Usage(NamedTuple):
@@ -55,7 +52,6 @@ def usage_of(model: Model, index: Index | None, noun: str) -> Usage:
                 for code in senses
             }
             return Usage(senses, Counter(line["gloss"] for line in lines), examples)
-        log.info(f"No examples: {index.path} never has {noun!r}.")
     counts = model.tagged[model.row[noun]].tolist() if noun in model.row else ()
     return Usage(+Counter(dict(zip(model.senses.codes, counts, strict=False))), Counter(), {})
 

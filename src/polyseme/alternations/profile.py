@@ -118,6 +118,8 @@ def profile(
         senses = [sense for sense in senses if _is_attested(sense, usage)] or senses[:1]
     if index and not is_taggable(model, index):
         _cite_contexts(senses, model, index, noun)
+    elif index and not usage.examples:
+        log.info(f"No examples: {index.path} never has {noun!r}.")
     cased = dict.fromkeys((noun.lower(), noun.title(), noun.upper(), *find_lemmas(word, model)))
     return Profile(
         word=name,
