@@ -37,7 +37,7 @@ def test_the_map_has_every_pair_and_a_cell_leads_to_its_alternation(page, site):
 
 def test_an_alternation_is_plotted_filtered_and_downloaded(page, site):
     visit(page, f"{site}/alternation/food-animal")
-    assert set(page.locator("tbody .status").all_inner_texts()) >= {"listed", "new"}
+    assert set(page.locator("tbody .status").all_inner_texts()) >= {"listed, a metonymy", "new"}
     expect(page.locator(".plot [role=link]")).to_have_count(100)
     page.select_option("[name=show]", "new")
     page.fill("[name=min_frequency]", "500")
