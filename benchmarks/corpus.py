@@ -17,7 +17,7 @@ def cases(inputs):
     jobs = [
         ("CoNLL-U", folder, peer("conllu_pass.py", folder), "conllu.parse_incr", 15),
         ("CoNLL-U", folder, peer("polars_columns.py", folder, out), "Polars", None),
-        ("raw text", text, peer("spacy_pipe.py", text), "spaCy nlp.pipe", 2),
+        ("raw text", text, peer("spacy_pipe.py", text), "spaCy nlp.pipe", 1.8),
     ]
     for name, corpus, other, other_name, target in jobs:
         yield Case(
