@@ -109,9 +109,7 @@ class Shard:
 
     def positions(self, lemma_ids: ArrayLike) -> np.ndarray:
         """The ascending positions of the NOUN and PROPN tokens that have any of these lemmas."""
-        own = np.flatnonzero(np.isin(self.lemma_ids, lemma_ids))
-        starts = self.arrays["posting_starts"]
-        return np.sort(self.arrays["postings"][ranges(starts[own], starts[own + 1])])
+        return postings(self, np.unique(lemma_ids))[0].astype(np.int32)
 
     def sentence_of(self, tokens: ArrayLike) -> np.ndarray:
         return np.searchsorted(self.sentence_starts, tokens, "right") - 1
@@ -178,6 +176,16 @@ class Shard:
 
     def _strings(self, name: str, rows: np.ndarray) -> list[str]:
         return pick_strings(self.arrays[name], self.arrays[f"{name}.starts"], rows)
+
+
+def postings(shard: Shard, lemma_ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`shard.positions`, and the place of each one's lemma among the ascending `lemma_ids`."""
+    own = np.flatnonzero(np.isin(shard.lemma_ids, lemma_ids))
+    starts, ends = shard.arrays["posting_starts"].take([own, own + 1])
+    tokens = shard.arrays["postings"][ranges(starts, ends)].astype(np.int64)
+    places = np.searchsorted(lemma_ids, shard.lemma_ids[own]).repeat(ends - starts)
+    packed = np.sort(tokens << 32 | places)
+    return packed >> 32, packed & 0xFFFFFFFF
 
 
 @dataclass(eq=False)

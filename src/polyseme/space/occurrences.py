@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from polyseme.corpus.arrays import pick_strings
 from polyseme.corpus.index import Index, Shard
 from polyseme.corpus.plurals import plurals, singulars
+from polyseme.corpus.shard import postings
 from polyseme.errors import PolysemeError
 from polyseme.lexicon.lemmas import find_lemmas, find_listed
 from polyseme.lexicon.wordnets import BUNDLED_TABLE
@@ -55,11 +56,7 @@ class NounFinder:
     def find(self, shard: Shard, *, longest: bool = True) -> Hits:
         """With `longest`, *sweet potato* is not also a mention of *potato*."""
         heads = self.levels[0]
-        last = shard.positions(heads.keys).astype(np.int64)
-        state = np.zeros(len(last), np.int64)
-        if len(heads.keys) > 1 and len(last):
-            state_of_lemma = np.searchsorted(heads.keys, shard.lemma_ids)
-            state = state_of_lemma[shard.arrays["word_lemma"][shard.word[last]]]
+        last, state = postings(shard, heads.keys)
         found = [_complete(heads.nouns[state], last, 0)]
         if len(self.levels) > 1 and len(last):
             found += self._extend(shard, state, last)
@@ -241,6 +238,8 @@ def _english_nouns() -> pl.Series:
 
 def _numbered(shard: Shard, tokens: Integers, forms: Mapping[str, int]) -> Integers:
     """The number that `forms` gives each token's lower-cased form, or -1."""
+    if not len(tokens):
+        return tokens
     words, which = np.unique(shard.word[tokens], return_inverse=True)
     spelled = pick_strings(shard.arrays["words.form"], shard.arrays["words.form.starts"], words)
     return np.array([forms.get(form.lower(), -1) for form in spelled], np.int64)[which]
