@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -54,11 +55,14 @@ class Inventory:
         """
         nouns = [nouns] if isinstance(nouns, str) else nouns
         asked = pl.DataFrame({"noun": nouns}, {"noun": pl.String}).with_row_index("row")
+        return asked.join(self._by_noun, on="noun", maintain_order="left_right")
+
+    @cached_property
+    def _by_noun(self) -> pl.DataFrame:
         listed = self.table.filter(pl.col("lemma").is_not_null(), pl.col("types").list.len() > 0)
         lower = pl.col("lemma").str.to_lowercase()
         lowered = listed.filter(~pl.col("instance"), ~lower.is_in(pl.col("lemma").implode()))
-        spelled = pl.concat([listed.with_columns(noun="lemma"), lowered.with_columns(noun=lower)])
-        return asked.join(spelled, on="noun", maintain_order="left_right")
+        return pl.concat([listed.with_columns(noun="lemma"), lowered.with_columns(noun=lower)])
 
     def known(self, nouns: str | Sequence[str]) -> NDArray[np.bool_]:
         """Which meta senses each noun has: an array of shape (nouns, meta senses)."""
@@ -83,7 +87,7 @@ class Inventory:
         return []
 
     def is_listed(self, noun: str) -> bool:
-        return bool(self.known(noun).any())
+        return noun in self._by_noun["noun"]
 
     def lemmas(self) -> list[str]:
         return self.table["lemma"].drop_nulls().unique(maintain_order=True).to_list()
