@@ -1,7 +1,7 @@
 """A noun's mentions as the sense encoder reads them. None of this is an input to the scorers."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from polyseme.corpus.shard import Shard
 from polyseme.encoders.senses import bundled_encoder
 from polyseme.encoders.words import NOUN
 from polyseme.executor import Executor
-from polyseme.lexicon.anchors import CORELEX, read_anchors
+from polyseme.lexicon.anchors import corelex_senses
 from polyseme.lexicon.meta_senses import MetaSenses
 from polyseme.readings.mentions.indexed import Sample, turns
 from polyseme.readings.taggers.sense import SenseTagger
@@ -32,7 +32,7 @@ _BUILD_PART, _FEWEST, _MOST = 0.1, 10, 50
 
 def can_tag(senses: MetaSenses, index: Index) -> bool:
     """The encoder knows CoreLex's meta senses, in four languages."""
-    return set(senses.codes) == _corelex() and index.language in SenseTagger.languages
+    return senses.codes == corelex_senses().codes and index.language in SenseTagger.languages
 
 
 def sampled_lines(index: Index, noun: str) -> list[Row]:
@@ -114,8 +114,3 @@ def _draw(finder: NounFinder, rates: np.ndarray, seed: int, shard: Shard) -> lis
     hits = finder.find(shard)
     kept = np.random.default_rng([seed, shard.tokens]).random(len(hits.noun)) < rates[hits.noun]
     return [column[kept] for column in hits]
-
-
-@cache
-def _corelex() -> set[str]:
-    return {anchor.code for anchor in read_anchors(CORELEX)}

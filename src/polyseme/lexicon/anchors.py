@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from polyseme.errors import InputError, StrPath
-from polyseme.lexicon.meta_senses import as_code
+from polyseme.lexicon.meta_senses import MetaSenses, as_code
 from polyseme.storage import BUNDLED
 from polyseme.tables import read_table, tidy
 
@@ -34,6 +35,11 @@ def read_anchors(path: StrPath, encoding: str = "utf-8") -> list[Anchor]:
     if not anchors:
         raise InputError(path, "there are no anchors in this file")
     return anchors
+
+
+@cache
+def corelex_senses() -> MetaSenses:
+    return MetaSenses({anchor.code: anchor.name for anchor in read_anchors(CORELEX)})
 
 
 def spread_anchors(

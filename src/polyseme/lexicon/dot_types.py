@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from polyseme.errors import InputError, PolysemeError, StrPath, as_path
-from polyseme.lexicon.anchors import CORELEX, read_anchors
+from polyseme.lexicon.anchors import corelex_senses
 from polyseme.lexicon.lemmas import as_words
-from polyseme.lexicon.meta_senses import MetaSenses, as_code
+from polyseme.lexicon.meta_senses import as_code
 from polyseme.storage import BUNDLED
 from polyseme.tables import Table, read_lines, read_words, table_of, tidy
 
@@ -99,8 +99,8 @@ def dot_types_named(name: str) -> tuple[DotType, ...]:
     known = list(map(_built_in, built_in_names()))
     found = [own for own in known if typed == f"{own.literal}_{own.metonymic}"]
     with suppress(PolysemeError):
-        senses = MetaSenses({anchor.code: anchor.name for anchor in read_anchors(CORELEX)})
-        found = found or [own for own in known if own.alternation == str(senses.alternation(name))]
+        pair = str(corelex_senses().alternation(name))
+        found = found or [own for own in known if own.alternation == pair]
     if not found:
         choices = ", ".join(f"{own.name} ({own.alternation})" for own in known)
         raise PolysemeError(

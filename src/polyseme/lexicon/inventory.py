@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from polyseme.errors import InputError, PolysemeError, StrPath, as_path
 from polyseme.lexicon import wordnets
-from polyseme.lexicon.anchors import CORELEX, Anchor, read_anchors, spread_anchors
+from polyseme.lexicon.anchors import CORELEX, Anchor, corelex_senses, read_anchors, spread_anchors
 from polyseme.lexicon.lemmas import as_words, find_lemmas
 from polyseme.lexicon.meta_senses import MetaSenses, as_code
 from polyseme.storage import check_output, replacing
@@ -195,7 +195,7 @@ def _read_saved(path: Path) -> pl.DataFrame:
 
 
 def _saved(name: str, table: pl.DataFrame) -> Inventory:
-    names = {anchor.code: anchor.name for anchor in read_anchors(CORELEX)}
+    names = dict(corelex_senses().names)
     codes = set(table["types"].explode().drop_nulls().unique())
     senses = _checked(name, names if codes <= names.keys() else {code: code for code in codes})
     return Inventory(name, senses, table.with_columns(princeton="synset"))
