@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.alternations.scorers.cam import CentroidAttributeModel
-from polyseme.alternations.scorers.framework import FrequencyScorer, Scorer
+from polyseme.alternations.scorers.framework import Baseline, Scorer
 from polyseme.alternations.scorers.learned import LearnedScorer
 from polyseme.errors import PolysemeError, StrPath, as_path
 from polyseme.lexicon.lemmas import find_lemmas
@@ -161,7 +161,7 @@ class Model:
             )
             return CentroidAttributeModel(self.nouns, self.senses, lemmas, centroids, frequency)
         if name == "frequency":
-            return FrequencyScorer(self.nouns, self.frequency)
+            return Baseline(self.nouns, lambda pair: self.frequency.astype(float))
         raise PolysemeError(f"No scorer {name!r}; choose from {', '.join(get_args(ScorerName))}")
 
     def summary(self) -> Table:

@@ -1,12 +1,9 @@
 """The framework of Boleda et al. (section 2), which every scorer meets: score = comp ∘ rep."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from polyseme.lexicon.meta_senses import Alternation
 from polyseme.space.weighting import Floats
@@ -30,14 +27,14 @@ class Scorer(ABC):
 
 
 @dataclass(frozen=True)
-class FrequencyScorer(Scorer):
-    """The paper's baseline, which puts frequent nouns first whatever the alternation."""
+class Baseline(Scorer):
+    """A scorer that represents an alternation by the nouns' scores themselves."""
 
     nouns: Sequence[str]
-    frequency: NDArray[np.int64]
+    scores: Callable[[Alternation], Floats]
 
-    def represent(self, alternation: Alternation) -> None:
-        return None
+    def represent(self, alternation: Alternation) -> Floats:
+        return self.scores(alternation)
 
-    def compatibility(self, representation: None) -> Floats:
-        return self.frequency.astype(float)
+    def compatibility(self, representation: Floats) -> Floats:
+        return representation

@@ -1,6 +1,6 @@
 """The experiment of Boleda et al. (sections 4 and 5): 24 variants of CAM against the baselines."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,12 +8,11 @@ import numpy as np
 from scipy.stats import ttest_ind
 
 from polyseme.alternations.scorers.cam import Averaging, CentroidAttributeModel
-from polyseme.alternations.scorers.framework import FrequencyScorer, Scorer
+from polyseme.alternations.scorers.framework import Baseline, Scorer
 from polyseme.corpus.index import Index
 from polyseme.evaluation.boleda.protocol import Protocol, Vocabulary, with_interval
 from polyseme.evaluation.significance import bootstrap_p
 from polyseme.executor import Executor
-from polyseme.lexicon.meta_senses import Alternation
 from polyseme.space.contexts import ContextKind, Contexts
 from polyseme.space.counting import count_spaces
 from polyseme.space.weighting import Floats, Weighting
@@ -43,25 +42,11 @@ class Variant(NamedTuple):
 PAPERS_BEST = Variant("gramlex", "loglikelihood", "macro", "macro")
 
 
-@dataclass(frozen=True)
-class Baseline(Scorer):
-    """A scorer that represents an alternation by the nouns' scores themselves."""
-
-    nouns: Sequence[str]
-    scores: Callable[[Alternation], Floats]
-
-    def represent(self, alternation: Alternation) -> Floats:
-        return self.scores(alternation)
-
-    def compatibility(self, representation: Floats) -> Floats:
-        return representation
-
-
 def papers_baselines(protocol: Protocol) -> dict[str, Scorer]:
     nouns, random = protocol.vocabulary.nouns, np.random.default_rng(protocol.seed)
     return {
         "random": Baseline(nouns, lambda pair: random.random(len(nouns))),
-        "frequency": FrequencyScorer(nouns, protocol.vocabulary.frequency),
+        "frequency": Baseline(nouns, lambda pair: protocol.vocabulary.frequency.astype(float)),
     }
 
 
