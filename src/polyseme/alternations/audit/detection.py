@@ -6,13 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from polyseme.alternations.audit.candidates import ASSOCIATION, FILED_NEARBY, MISSING
+from polyseme.alternations.audit.candidates import ASSOCIATION, FILED_NEARBY, MISSING, Gap
 from polyseme.alternations.profile import LIKELY
 from polyseme.alternations.regularity import expected_pairs, lookalikes, regularity_of
 from polyseme.alternations.scorers.learned import probability
@@ -42,19 +41,17 @@ class Audit:
     speaking: Integers  # how many of the noun's contexts speak for the sense
     links: NDArray[np.int32]
 
-    def gaps(self, common: NDArray[np.bool_]) -> list[list[Any]]:
-        """[common noun, sense it has, sense it lacks, score, verdict, siblings], best first."""
+    def gaps(self, common: NDArray[np.bool_]) -> list[Gap]:
+        """Those of the common nouns, best first."""
         codes, lacking = self.inventory.senses.codes, (self._predicted >= LIKELY) & ~self.known
-        found: list[list[Any]] = []
+        found = []
         for row, target in np.argwhere(lacking & common[:, None]).tolist():
             for source in np.flatnonzero(self.known[row]).tolist():
                 share, siblings = self._sibling_share(row, source, target)
                 if (score := self._score(row, source, target, share)) >= _MIN_SCORE:
-                    verdict = self._verdict(row, target)
-                    found.append(
-                        [row, codes[source], codes[target], round(score, 4), verdict, siblings]
-                    )
-        return sorted(found, key=lambda gap: -gap[3])
+                    judged = round(score, 4), self._verdict(row, target), siblings
+                    found.append(Gap(row, codes[source], codes[target], *judged))
+        return sorted(found, key=lambda gap: -gap.score)
 
     def _score(self, row: int, source: int, target: int, sibling_share: float) -> float:
         """A geometric mean of what a regular gap needs, in which no factor makes up for another."""
@@ -74,23 +71,15 @@ class Audit:
         return float(math.prod(factors) ** (1 / len(factors)))
 
     def _verdict(self, row: int, target: int) -> str:
-        code = self.inventory.senses.codes[target]
+        code, senses = self.inventory.senses.codes[target], self.senses[row]
         if (
             self._lookalikes[self.known[row], target].any()
-            or any(self._usual_type.get(sense.lexfile) == code for sense in self.senses[row])
-            or any(
-                frozenset((own, code)) in self._neighbours
-                for sense in self.senses[row]
-                for own in sense.types
-            )
+            or any(self._usual_type.get(sense.lexfile) == code for sense in senses)
+            or any(sorted((own, code)) in self._neighbours for s in senses for own in s.types)
         ):
             return FILED_NEARBY
-        speaking = self.speaking[row]
-        return (
-            MISSING
-            if speaking[target] >= max(_MIN_CONTEXTS, _MIN_SHARE * speaking.sum())
-            else ASSOCIATION
-        )
+        needed = max(_MIN_CONTEXTS, _MIN_SHARE * self.speaking[row].sum())
+        return MISSING if self.speaking[row, target] >= needed else ASSOCIATION
 
     def _sibling_share(self, row: int, source: int, target: int) -> tuple[float, list[int]]:
         """The largest share of siblings that extend to one kind of `target`, and who they are."""
@@ -105,12 +94,7 @@ class Audit:
 
     def _families_of(self, row: int, column: int) -> set[str]:
         code = self.inventory.senses.codes[column]
-        return {
-            parent
-            for sense in self.senses[row]
-            if code in sense.types
-            for parent in sense.hypernyms
-        }
+        return {above for own in self.senses[row] if code in own.types for above in own.hypernyms}
 
     @cached_property
     def _extensions(self) -> set[tuple[int, int, int]]:
@@ -178,5 +162,5 @@ class Audit:
         return dict(usual.select("lexfile", "types").iter_rows())
 
     @cached_property
-    def _neighbours(self) -> set[frozenset[str]]:
-        return set(map(frozenset, self.inventory.neighbours()))
+    def _neighbours(self) -> list[list[str]]:
+        return self.inventory.neighbours()

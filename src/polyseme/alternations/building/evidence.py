@@ -74,11 +74,7 @@ def _best_contexts(
             speaking[noun, sense] = (merit[place] > 0).sum()
             for _ in range(min(CONTEXTS_PER_SENSE, speaking[noun, sense])):
                 best = merit[place].argmax()
-                rows[used] = (
-                    noun,
-                    sense,
-                    np.int64(contexts[begin + best]),
-                    int(mentions[begin + best]),
-                )
+                found = np.int64(contexts[begin + best])
+                rows[used] = noun, sense, found, int(mentions[begin + best])
                 merit[place, best], used = 0, used + 1
     return rows[:used], speaking

@@ -123,25 +123,22 @@ def calibrated(
     """Log odds for the `wanted` rows, from the `fitted` rows' held-out scores and their labels."""
     log_frequency = np.log(np.maximum(frequency, 1), dtype=np.float32)
     log_frequency -= log_frequency.mean()
-    terms = _terms(scores[fitted], log_frequency[fitted])
-    weights = _fit_logistic(terms, labels.T, _FACE_VALUE, _PRIOR_STRENGTH)
+    weights = _fit_logistic(_terms(scores[fitted], log_frequency[fitted]), labels.T)
     return (weights[:, None] @ _terms(scores[wanted], log_frequency[wanted]))[:, 0].T
 
 
-def _fit_logistic(
-    terms: Floats, labels: NDArray[np.bool_], prior: Floats, strength: float
-) -> Floats:
-    """Many logistic regressions at once, by Newton's method, each drawn towards `prior`.
+def _fit_logistic(terms: Floats, labels: NDArray[np.bool_]) -> Floats:
+    """Many logistic regressions at once, by Newton's method, each drawn towards face value.
 
     `terms` has shape (models, terms, rows), `labels` (models, rows), the result (models, terms).
     """
-    weights = np.tile(prior, (len(terms), 1))
+    weights = np.tile(_FACE_VALUE, (len(terms), 1))
+    stiffness = _PRIOR_STRENGTH * np.eye(len(_FACE_VALUE))
     for _ in range(_NEWTON_STEPS):
         probability = expit(weights[:, None] @ terms)
-        slope = ((probability - labels[:, None]) @ terms.mT)[:, 0] + strength * (weights - prior)
-        curvature = (terms * (probability * (1 - probability))) @ terms.mT + strength * np.eye(
-            len(prior)
-        )
+        slope = ((probability - labels[:, None]) @ terms.mT)[:, 0]
+        slope += _PRIOR_STRENGTH * (weights - _FACE_VALUE)
+        curvature = (terms * (probability * (1 - probability))) @ terms.mT + stiffness
         step = np.linalg.solve(curvature, slope[..., None])[..., 0]
         weights -= step / np.maximum(np.abs(step).max(axis=1, keepdims=True) / 2, 1)
     return weights
