@@ -9,7 +9,7 @@ import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -143,17 +143,12 @@ def _cluster(address: str) -> Iterator[_Pool]:
             raise PolysemeError(f"The cluster at {address} gave up: {error!r}") from error
 
 
-def progress(
-    description: str | None, total: float | None
-) -> AbstractContextManager[Callable[[float], object]]:
+@contextmanager
+def progress(description: str | None, total: float | None) -> Iterator[Callable[[float], object]]:
     """A bar with the time left, if standard error is a terminal. Yields `advance(amount)`."""
     if description is None or not sys.stderr.isatty():
-        return nullcontext(lambda amount: None)
-    return _bar(description, total)
-
-
-@contextmanager
-def _bar(description: str, total: float | None) -> Iterator[Callable[[float], object]]:
+        yield lambda amount: None
+        return
     from rich import progress as columns
     from rich.console import Console
 

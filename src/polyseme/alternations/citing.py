@@ -61,9 +61,3 @@ def in_contexts(index: Index, noun: str, contexts: Sequence[str]) -> list[Row]:
     from polyseme.space.concordance import illustrate
 
     return illustrate(index, noun, contexts, EXAMPLES)
-
-
-def in_unlisted_sense(index: Index, noun: str, code: str, contexts: Sequence[str]) -> list[Row]:
-    from polyseme.alternations.tagged import examples_among, unaided_lines
-
-    return examples_among(unaided_lines(index, noun, code, contexts), EXAMPLES)

@@ -46,7 +46,7 @@ def build_spaces(
     >>> Path("vectors/rows.txt").read_text().split()
     ['lamb', 'duck']
     """
-    index, words = as_index(index), [words] if isinstance(words, str) else words
+    index = as_index(index)
     check_output(output, "space", overwrite=overwrite)
     nouns = as_indexed(index, words) if words else frequent_nouns(index, min_count)
     spaces = [

@@ -252,8 +252,6 @@ def _complete(noun: Integers, last: Integers, depth: int) -> Hits:
 
 def _positions(strings: pl.Series, vocabulary: pl.Series) -> Integers:
     """Each string's position in a vocabulary of distinct strings, or -1."""
-    known = (
-        vocabulary.to_frame("text").with_row_index().filter(pl.col("text").is_in(strings.implode()))
-    )
-    joined = strings.to_frame("text").join(known, on="text", how="left", maintain_order="left")
-    return joined["index"].cast(pl.Int64).fill_null(-1).to_numpy().copy()
+    rows = vocabulary.is_in(strings.implode()).arg_true()
+    found = strings.replace_strict(vocabulary[rows], rows, default=-1, return_dtype=pl.Int64)
+    return found.to_numpy(writable=True)

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from polyseme.alternations.audit.candidates import MISSING, UNATTESTED, Gap, candidates, varied
-from polyseme.alternations.citing import in_contexts, in_unlisted_sense, is_taggable, optional_index
+from polyseme.alternations.citing import EXAMPLES, in_contexts, is_taggable, optional_index
 from polyseme.alternations.entries import evidence_for, synsets_of
 from polyseme.alternations.lookup import find_noun, require_noun
 from polyseme.alternations.model import Model, as_model
@@ -86,7 +86,9 @@ def find_gaps(
 def cited(gap: Row, model: Model, index: Index) -> Row:
     word, code, contexts = gap["word"], gap["missing"], gap["evidence"] or []
     if is_taggable(model, index):
-        examples = in_unlisted_sense(index, word, code, contexts)
+        from polyseme.alternations.tagged import examples_among, unaided_lines
+
+        examples = examples_among(unaided_lines(index, word, code, contexts), EXAMPLES)
     else:
         examples = in_contexts(index, word, contexts)
     return gap | {"citations": [f"{own['text']} ({own['source']})" for own in examples]}

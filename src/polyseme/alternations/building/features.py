@@ -13,8 +13,7 @@ from polyseme.space.weighting import Floats
 
 Blocks = dict[str, Floats]
 
-PAPER_CONTEXTS = Contexts("gramlex")
-_PARSED = (Contexts("syntax", max_path=1, columns=60_000), PAPER_CONTEXTS)
+_PARSED = (Contexts("syntax", max_path=1, columns=60_000), Contexts("gramlex"))
 _UNPARSED = (Contexts("position", window=2, columns=30_000), Contexts("window", columns=15_000))
 # Dimensions kept of each space, and its weight among the blocks.
 _REDUCTIONS = {

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, starmap
+from itertools import combinations, product, starmap
 from typing import Literal
 
 import numpy as np
@@ -44,19 +44,11 @@ class Vocabulary:
 def _sampled(groups: Sequence[Integers], log_frequency: Floats, random: Generator) -> Integers:
     """Ten rows from the group of each of `ROLES`."""
     targets = random.choice(groups[0], TARGETS, replace=False)
-    matched = [_matched(targets, group, log_frequency, random) for group in groups[1:]]
-    return np.array([targets, *matched])
-
-
-def _matched(
-    targets: Integers, candidates: Integers, log_frequency: Floats, random: Generator
-) -> list[int]:
     chosen = []
-    for target in targets:
-        distance = np.abs(log_frequency[candidates] - log_frequency[target])
-        chosen.append(random.choice(candidates[np.argsort(distance, kind="stable")[:_NEAREST]]))
-        candidates = candidates[candidates != chosen[-1]]
-    return chosen
+    for left, target in product(map(list, groups[1:]), targets):
+        distance = np.abs(log_frequency[left] - log_frequency[target])
+        chosen.append(left.pop(random.choice(np.argsort(distance, kind="stable")[:_NEAREST])))
+    return np.append(targets, chosen).reshape(len(ROLES), TARGETS)
 
 
 def _half_of(noun: str) -> Half:

@@ -223,9 +223,9 @@ def evaluate_senses(
         raise InputError(
             index.path, f"the corpus is in {index.language!r}, and the gold in English"
         )
-    kinds = _listed(methods) or _NOT_NEURAL[: None if index.parsed else -1]
+    kinds: Sequence[Any] = as_words(methods or ()) or _NOT_NEURAL[: None if index.parsed else -1]
     check_encoder(encoder, kinds)
-    clusterers = list(dict.fromkeys(_listed(clusterers) or ("kmeans", "spectral")))
+    used: list[Any] = list(dict.fromkeys(as_words(clusterers or ("kmeans", "spectral"))))
     executor, numbers = executor or Executor(), list(range(seed, seed + seeds))
     chosen = [Method(index, kind, encoder, executor=executor) for kind in dict.fromkeys(kinds)]
     runs = [
@@ -233,22 +233,18 @@ def evaluate_senses(
         for method in chosen
         for name, rows in labelled.items()
         for dot_type in [as_class(name, all_members=all_members)]
-        for run in run_method(method, dot_type, rows, clusterers, numbers, sample)
+        for run in run_method(method, dot_type, rows, used, numbers, sample)
     ]
     settings = {
         "index": {"name": index.path.name, "tokens": index.tokens},
         "methods": [method.contexts for method in chosen],
-        "clusterers": clusterers,
+        "clusterers": used,
         "seeds": numbers,
         "all_members": all_members,
         "sample": sample,
         "encoder": encoder,
     }
     return SenseEvaluation(labelled, runs, settings)
-
-
-def _listed(names: Sequence[str] | None) -> list[Any]:
-    return as_words(names or ())
 
 
 def _named(run: Run) -> Row:
