@@ -70,6 +70,12 @@ def test_a_noun_with_no_entry_is_a_gap(model, caplog):
         find_gaps("sesamee", model=model)
 
 
+def test_a_surname_that_passed_for_a_plural_is_no_missing_entry(model):
+    people = set(find_gaps(model=model, missing="human").column("word"))
+    assert people >= {"gamer", "folklorist"}
+    assert people.isdisjoint({"dawkin", "hendrick", "hawke"})
+
+
 def test_no_type_floods_the_top(model):
     top = find_gaps(model=model, top=100)
     assert "smartphone" in top.column("word") and "your" not in top.column("word")

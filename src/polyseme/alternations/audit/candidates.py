@@ -21,7 +21,8 @@ UNATTESTED = "unattested"
 _FACETS = frozenset(("abs", "act", "atr", "com", "evt", "phm", "pro", "psy", "rel", "sta"))
 _FACET_DISCOUNT, _ABSTRACT_DISCOUNT = 0.6, 0.85
 # Verbs and surnames that a tagger takes for nouns mostly look like these.
-_OFTEN_NO_NOUNS = ("act", "hum")
+_HUMAN, _NEAREST = "hum", 10
+_OFTEN_NO_NOUNS = ("act", _HUMAN)
 _RULE_WEIGHT, _SPREAD_COST = 0.35, 0.12
 _LARGEST_PART = 0.25
 # What a noun with no entry needs, and the score of one that is frequent and beyond doubt.
@@ -71,7 +72,7 @@ def _discount(patterns: Patterns, has: str, missing: str) -> float:
 
 def _lacking_an_entry(model: Model, rows: Collection[int] | None) -> Iterator[Gap]:
     """Many unlisted nouns are a tagger's slips, so one that was not asked for must prove itself."""
-    unlisted = model.known.sum(axis=1) == 0
+    unlisted, is_like_names = model.known.sum(axis=1) == 0, _name_test(model)
     sure = model.common & (probability(model.logits.max(axis=1)) >= _SURE)
     for row in np.flatnonzero(unlisted & sure).tolist() if rows is None else rows:
         noun = model.nouns[row]
@@ -83,12 +84,30 @@ def _lacking_an_entry(model: Model, rows: Collection[int] | None) -> Iterator[Ga
         likeliest = sorted(chances, key=chances.__getitem__, reverse=True)[:3]
         contexts = {code: len(evidence_for(model, row, code)) for code in likeliest}
         code = max(likeliest, key=lambda own: chances[own] * (1 + contexts[own]))
+        if rows is None and code == _HUMAN and is_like_names(row):
+            continue
         attested = min(int(model.frequency[row]) / _WELL_ATTESTED, 1) ** 0.25
         doubtful = rows is None and contexts[code] < _MIN_CONTEXTS
         verdict = ASSOCIATION if doubtful else MISSING
         discount = _ABSTRACT_DISCOUNT if code in _OFTEN_NO_NOUNS else 1
         score = round(_NEW_ENTRY_SCORE * chances[code] * attested * discount, 4)
         yield Gap(row, None, code, score, FILED_NEARBY if model.spellings.senses(noun) else verdict)
+
+
+def _name_test(model: Model) -> Callable[[int], bool]:
+    """Whether the people nearest to a noun are mostly names, as to *dawkin*, from *Dawkins*."""
+
+    @cache
+    def people() -> tuple[np.ndarray, np.ndarray]:
+        rows = model.logits[:, model.senses.column[_HUMAN]] > 0
+        return model.array("vectors")[rows].astype(np.float32), ~model.common[rows]
+
+    def is_like_names(row: int) -> bool:
+        vectors, is_name = people()
+        nearest = np.argsort(vectors @ model.array("vectors")[row])[-1 - _NEAREST :]
+        return 2 * is_name[nearest].sum() > _NEAREST
+
+    return is_like_names
 
 
 def _is_surely_a_noun(model: Model, noun: str) -> bool:
