@@ -99,6 +99,7 @@ def test_a_passage_goes_to_the_best_tagger_and_a_noun_to_the_quickest(client, tm
 def test_own_taggers_of_one_name_are_all_offered_for_their_nouns(marked, tmp_path):
     workspace = Workspace.open(None, None, [marked / "induced"] * 2, tmp_path / "d")
     assert list(workspace.induced) == ["induced", "induced+"]
+    assert workspace.induced["induced"].fingerprint  # by which its stored rows are found
     assert [workspace.choice_for_noun(noun).key for noun in (NOUN, "lamb")] == ["induced", "fast"]
 
 

@@ -19,7 +19,6 @@ from polyseme.readings.induction.induced import InducedTagger
 from polyseme.readings.taggers.choosing import choose_tagger
 from polyseme.readings.taggers.interface import Tagger
 from polyseme.readings.taggers.loading import load_tagger
-from polyseme.storage import read_manifest
 from polyseme.tables import Table
 
 log = logging.getLogger(__name__)
@@ -56,7 +55,6 @@ class Workspace:
     model: Model
     index: Index | None
     choices: dict[str, Choice]
-    induced: dict[str, InducedTagger]
     decisions: Decisions
     _slots: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(SLOW_JOBS))
 
@@ -74,26 +72,21 @@ class Workspace:
         fast: bool = False,
         encoder: str | None = None,
     ) -> "Workspace":
-        choices, induced = {FAST: Choice(FAST)}, {}
-        if not fast:
-            choices[NEURAL] = Choice(NEURAL)
+        choices = {key: Choice(key) for key in ([FAST] if fast else [FAST, NEURAL])}
         for folder in [taggers] if isinstance(taggers, str | PathLike) else taggers:
             key = as_path(folder).resolve().name
             while key in choices or key == NEURAL:
                 key += "+"
-            if read_manifest(folder, "tagger").get("method") == "induced":
-                induced[key] = InducedTagger.load(folder)
-            own = induced.get(key) or load_tagger(folder)
+            own = load_tagger(folder)
             choices[key] = Choice(key, own, encoder if own.encoder else None)
         if encoder and not any(choice.encoder for choice in choices.values()):
             log.warning("None of these taggers needs an encoder, so %s is not used.", encoder)
-        return cls(
-            as_model(model),
-            None if index is None else as_index(index),
-            choices,
-            induced,
-            Decisions(decisions),
-        )
+        corpus = None if index is None else as_index(index)
+        return cls(as_model(model), corpus, choices, Decisions(decisions))
+
+    @property
+    def induced(self) -> dict[str, InducedTagger]:
+        return {k: c.own for k, c in self.choices.items() if isinstance(c.own, InducedTagger)}
 
     @cached_property
     def alternations(self) -> Table:
