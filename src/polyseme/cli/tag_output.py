@@ -107,13 +107,12 @@ def _reading_name(row: Row) -> str:
 
 
 def _context(mention: Mention, reach: int) -> list[str]:
-    text, start, end = mention
-    left, right = text[max(0, start - reach) : start], text[end : end + reach]
-    if start > reach:
+    left, noun, right = mention.parts(reach)
+    if mention.start > reach:
         left = "…" + left.split(" ", 1)[-1]
-    if len(text) > end + reach:
+    if len(mention.text) > mention.end + reach:
         right = right.rsplit(" ", 1)[0] + "…"
-    return [printable(part) for part in (left, f"[{mention.noun}]", right)]
+    return [printable(part) for part in (left, f"[{noun}]", right)]
 
 
 def _styled(text: str, row: Row, colour: bool) -> str:

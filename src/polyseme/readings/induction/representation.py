@@ -115,13 +115,12 @@ def parsed_bags(
 
 def cropped(mention: Mention, reach: int) -> Mention:
     """The mention with at most `reach` characters on either side, cut between words."""
-    text, start, end = mention
-    left, right = text[max(start - reach, 0) : start], text[end : end + reach]
-    if start > reach:
+    left, noun, right = mention.parts(reach)
+    if mention.start > reach:
         left = left[left.find(" ") + 1 :]
-    if len(text) > end + reach and " " in right:
+    if len(mention.text) > mention.end + reach and " " in right:
         right = right[: right.rfind(" ")]
-    return Mention.between(left, text[start:end][:reach], right)
+    return Mention.between(left, noun[:reach], right)
 
 
 def _walk(

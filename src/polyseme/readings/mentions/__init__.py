@@ -47,11 +47,15 @@ class Mention(NamedTuple):
             )
         return cls.between(*_BRACKETS.split(sentence)).checked()
 
+    def parts(self, reach: int) -> tuple[str, str, str]:
+        """The noun, between up to `reach` characters from either side of it."""
+        text, start, end = self
+        return text[max(0, start - reach) : start], text[start:end], text[end : end + reach]
+
     def bracketed(self, reach: int = 300) -> str:
         """The noun in square brackets, on one line with up to `reach` characters either side."""
-        left = self.text[max(0, self.start - reach) : self.start]
-        parts = (left, self.noun, self.text[self.end : self.end + reach])
-        return " ".join("{}[{}]{}".format(*(part.translate(_ROUND) for part in parts)).split())
+        left, noun, right = (part.translate(_ROUND) for part in self.parts(reach))
+        return " ".join(f"{left}[{noun}]{right}".split())
 
     def checked(self) -> "Mention":
         """The mention itself, if its offsets mark a word."""

@@ -138,8 +138,7 @@ def _fittest(rivals: list[Tag]) -> Tag:
 
 
 def in_context(text: str, span: Span) -> Mention:
-    left = max(0, span.start - CONTEXT_CHARACTERS)
-    return Mention(text[left : span.end + CONTEXT_CHARACTERS], span.start - left, span.end - left)
+    return Mention.between(*Mention(text, span.start, span.end).parts(CONTEXT_CHARACTERS))
 
 
 def describe(tagger: MemberTagger) -> dict[str, Any]:

@@ -67,7 +67,4 @@ class SpanEncoding(NamedTuple):
 
 def shortened(mention: Mention) -> Mention:
     """As much of its text as is read."""
-    text, start, end = mention
-    return Mention.between(
-        text[max(0, start - _REACH) : start], mention.noun, text[end : end + _REACH]
-    )
+    return Mention.between(*mention.parts(_REACH))
