@@ -14,10 +14,9 @@ from polyseme.readings.induction.representation import Bags, Embedded
 from polyseme.readings.induction.vectors import centroids, unit
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.indexed import Sample
-from polyseme.readings.taggers.spans import SpanEncoding
+from polyseme.readings.taggers.spans import span_vectors
 
 DIMENSIONS = 32
-_MENTIONS_A_TASK = 16  # no more than `SpanEncoding` reads on the calling thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +32,7 @@ class Encoded:
 
     @classmethod
     def embed(cls, sample: Sample, shown: Bags, executor: Executor) -> Embedded:
-        observed = span_vectors([Mention(*own[:3]) for own in sample.passages()], executor)
+        observed = span_vectors(sample.marked(), executor)[:, 0]
         members = np.unique(sample.member, return_inverse=True)[1]
         within = observed - centroids(observed, members)[members]
         axes = np.linalg.eigh(within.T @ within)[1][:, ::-1][:, :DIMENSIONS]
@@ -46,7 +45,7 @@ class Encoded:
                 "These senses were induced with another release's encoder, so they can be read "
                 "but not applied to text. Run `polyseme induce` again."
             )
-        return span_vectors(mentions, Executor())
+        return span_vectors(mentions, Executor())[:, 0]
 
     def vectors(self, observed: np.ndarray) -> np.ndarray:
         return unit((observed - self.centre) @ self.projection)
@@ -60,12 +59,3 @@ class Encoded:
     def load(cls, folder: Path, settings: dict[str, Any]) -> "Encoded":
         arrays = (np.load(folder / f"{name}.npy") for name in ("centre", "projection"))
         return cls(settings["fingerprint"], *arrays)
-
-
-def span_vectors(mentions: Sequence[Mention], executor: Executor) -> np.ndarray:
-    """Shape (mentions, width)."""
-    encoding, size = SpanEncoding(bundled_encoder().fingerprint, ()), _MENTIONS_A_TASK
-    tasks = [mentions[first : first + size] for first in range(0, len(mentions), size)]
-    parts = executor.map(encoding.vectors, tasks, description="Encoding" if tasks[20:] else None)
-    spans, _contexts = np.hsplit(np.vstack(list(parts)), 2)
-    return spans

@@ -9,7 +9,6 @@ from polyseme.readings.induction.preferences import Preferences
 from polyseme.readings.induction.random_indexing import RandomIndexing
 from polyseme.readings.induction.representation import Representation, sample_bags
 from polyseme.readings.induction.vectors import Vectors
-from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.indexed import Sample
 
 _MENTIONS_AT_ONCE = 5000
@@ -34,5 +33,4 @@ def _embedded(own: Representation, batch: Sample, executor: Executor) -> tuple[S
         vectors = own.vectors([sample_bags(batch, table.kind, executor) for table in own.tables])
         known = np.flatnonzero(vectors.any(axis=1))
         return batch.take(known), vectors[known]
-    marked = [Mention(*passage[:3]) for passage in batch.passages()]
-    return batch, own.vectors(own.observe(marked, batch.index.language))
+    return batch, own.vectors(own.observe(batch.marked(), batch.index.language))

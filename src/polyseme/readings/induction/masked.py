@@ -52,7 +52,7 @@ class Slots:
         return observed
 
     def embed(self, sample: Sample, shown: Bags) -> Embedded:
-        observed = self.observe([Mention(*passage[:3]) for passage in sample.passages()])
+        observed = self.observe(sample.marked())
         fitted = Masked.fit(self, observed)
         return Embedded(sample, fitted, fitted.vectors(observed), shown)
 

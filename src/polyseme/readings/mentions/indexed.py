@@ -13,12 +13,8 @@ from polyseme.corpus.shard import Passage
 from polyseme.errors import PolysemeError
 from polyseme.executor import Executor
 from polyseme.lexicon.lemmas import as_words, pointer
-from polyseme.space.occurrences import (
-    IndexedNouns,
-    find_nouns,
-    indexed_nouns,
-    mentions_of,
-)
+from polyseme.readings.mentions import Mention
+from polyseme.space.occurrences import IndexedNouns, find_nouns, indexed_nouns, mentions_of
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +61,9 @@ class Sample:
 
     def passages(self) -> list[Passage]:
         return [found for shard, *span in self.by_shard() for found in shard.passages(*span)]
+
+    def marked(self) -> list[Mention]:
+        return [Mention(*passage[:3]) for passage in self.passages()]
 
     def frame(self) -> pl.DataFrame:
         """Each mention's `lemma`, its `first` and `last` tokens, and where they stand."""

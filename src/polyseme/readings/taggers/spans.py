@@ -17,6 +17,7 @@ BUNDLED_ENCODER = "bundled"
 LESSONS_FILE = "lessons.json"
 _REACH = 250  # characters on either side
 _RUN = 16  # mentions that a thread takes at a time
+_LONG_WAIT = 1000  # mentions
 
 
 class SpanEncoding(NamedTuple):
@@ -34,19 +35,7 @@ class SpanEncoding(NamedTuple):
         """It needs no Hugging Face model."""
 
     def vectors(self, mentions: Sequence[Mention]) -> NDArray[np.float32]:
-        encoder = bundled_encoder().sentences
-
-        def run(first: int) -> list[NDArray[np.float32]]:
-            rows = []
-            for text, start, end in map(shortened, mentions[first : first + _RUN]):
-                encoded = encoder.encode(text)
-                rows.append(np.append(encoded.means([(start, end)]), encoded.vectors.mean(axis=0)))
-            return rows
-
-        spread = Executor().map if len(mentions) > _RUN else map
-        return np.vstack(
-            [row for rows in spread(run, range(0, len(mentions), _RUN)) for row in rows]
-        )
+        return span_vectors(mentions, Executor()).reshape(len(mentions), -1)
 
     def at(self, place: str) -> Self:
         raise PolysemeError("This tagger uses the bundled encoder, so --encoder does not apply.")
@@ -68,3 +57,20 @@ class SpanEncoding(NamedTuple):
 def shortened(mention: Mention) -> Mention:
     """As much of its text as is read."""
     return Mention.between(*mention.parts(_REACH))
+
+
+def span_vectors(mentions: Sequence[Mention], executor: Executor) -> NDArray[np.float32]:
+    """Shape (mentions, 2, width): each mention's own vector, and the mean of its context."""
+    bundled_encoder()  # opened once, before any thread asks for it
+    runs = [mentions[first : first + _RUN] for first in range(0, len(mentions), _RUN)]
+    shown = "Encoding" if len(mentions) > _LONG_WAIT else None
+    parts = executor.map(_vectors, runs, description=shown) if runs[1:] else map(_vectors, runs)
+    return np.concatenate(list(parts))
+
+
+def _vectors(mentions: Sequence[Mention]) -> NDArray[np.float32]:
+    rows = []
+    for text, start, end in map(shortened, mentions):
+        encoded = bundled_encoder().sentences.encode(text)
+        rows.append((encoded.means([(start, end)])[0], encoded.vectors.mean(axis=0)))
+    return np.array(rows)
