@@ -79,7 +79,7 @@ def examples(
         from polyseme.readings.taggers.choosing import choose_tagger
         from polyseme.readings.usage.examples import Having, examples
 
-        chosen = choose_tagger(dot_type if noun else None, tagger, fast=fast, encoder=encoder)
+        only = dot_type if noun else None
         table = examples(
             noun,
             corpus,
@@ -87,7 +87,7 @@ def examples(
             clearest=clearest,
             limit=limit or None,
             sample=sample,
-            tagger=chosen.with_inventory(inventory) if inventory else chosen,
+            tagger=choose_tagger(only, tagger, fast=fast, encoder=encoder, inventory=inventory),
             exact=True,
             seed=seed,
             executor=Executor(jobs),

@@ -90,9 +90,9 @@ def shares(
         from polyseme.charts.style import check_figure, save_chart
 
         check_figure(figure, overwrite=overwrite)
-    chosen = choose_tagger(dot_type if nouns else None, tagger, fast=fast, encoder=encoder)
-    common: dict[str, Any] = {"by": by, "sample": sample, "seed": seed}
-    common["tagger"] = chosen.with_inventory(inventory) if inventory else chosen
+    only = dot_type if nouns else None
+    chosen = choose_tagger(only, tagger, fast=fast, encoder=encoder, inventory=inventory)
+    common: dict[str, Any] = {"by": by, "sample": sample, "seed": seed, "tagger": chosen}
     common["executor"] = Executor(jobs, scheduler)
     of = of or ("readings" if dot_type else None)
     if between:

@@ -93,8 +93,7 @@ def tag(
     from polyseme.readings.taggers.choosing import choose_tagger
     from polyseme.readings.tagging import Options, result_columns, tag_files
 
-    chosen = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder).with_jobs(jobs)
-    chosen = chosen.with_inventory(inventory) if inventory else chosen
+    chosen = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder, inventory=inventory)
     if index:
         from polyseme.executor import Executor
         from polyseme.readings.usage.storing import tag_index
@@ -112,7 +111,7 @@ def tag(
         "probabilities": dict.fromkeys(chosen.readings)
     }
     # Rows that scroll past show progress enough.
-    tagged = tag_files(paths, chosen, options, quiet=sys.stdout.isatty())
+    tagged = tag_files(paths, chosen.with_jobs(jobs), options, quiet=sys.stdout.isatty())
     emit_tagged(tagged, format, blank, senses=every)
 
 

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 SPAN_GROUP, ALL_GROUP = "polyseme", "polyseme_all"
 READING_ATTRIBUTES = (
-    *("dot_type", "kind", "reading", "reading_name", "reading_probabilities", "reading_unsure"),
-)
+    "dot_type", "kind", "reading", "reading_name", "reading_probabilities", "reading_unsure",
+)  # fmt: skip
 SENSE_ATTRIBUTES = ("sense", "sense_probability", "supersense", "synset", "gloss")
 ATTRIBUTES = READING_ATTRIBUTES + SENSE_ATTRIBUTES
 
@@ -69,8 +69,8 @@ def make_component(
 ) -> ReadingComponent:
     from polyseme.readings.taggers.choosing import choose_tagger
 
-    chosen = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder)
-    return ReadingComponent(chosen.with_inventory(inventory) if inventory else chosen)
+    chosen = choose_tagger(dot_type, tagger, fast=fast, encoder=encoder, inventory=inventory)
+    return ReadingComponent(chosen)
 
 
 def _annotate(doc: Doc, tags: list[tuple[int, "Tag"]]) -> None:

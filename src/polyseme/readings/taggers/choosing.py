@@ -13,6 +13,7 @@ def choose_tagger(
     *,
     fast: bool = False,
     encoder: str | None = None,
+    inventory: StrPath | None = None,
 ) -> Tagger:
     """The user's own `tagger`, or the bundled one, for `dot_type` alone if that is given.
 
@@ -23,6 +24,7 @@ def choose_tagger(
     chosen = bundled_tagger(dot_type, fast) if tagger is None else as_tagger(tagger)
     if fast and not chosen.fast:
         raise PolysemeError("This is no fast tagger; `polyseme distill` makes one from it.")
+    chosen = chosen.with_inventory(inventory) if inventory else chosen
     return chosen if encoder is None else chosen.with_encoder(str(encoder))
 
 
