@@ -1,6 +1,7 @@
 """Another wordnet's nouns, as senses of WordNet 3.0 that the encoder can choose among."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,10 +18,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class LinkedWordnet:
-    """`own` has the wordnet's name and gloss for each synset of WordNet 3.0."""
+    """`own` has the wordnet's name and gloss, or else the English one, by synset of WordNet 3.0."""
 
     entries: Entries
-    own: dict[str, tuple[str, str | None]]
+    own: dict[str, tuple[str, str]]
 
     @classmethod
     def of(cls, inventory: "Inventory", encoder: SenseEncoder) -> "LinkedWordnet":
@@ -39,10 +40,18 @@ class LinkedWordnet:
         senses.sort(key=lambda sense: (entry_key(sense[0]), -totals[rows[sense[1]]]))
         synsets = np.array([rows[sense[1]] for sense in senses], np.int32)
         entries = Entries([tidy(sense[0]) for sense in senses], synsets, counts[synsets], {})
-        return cls(entries, {twin: (name, gloss) for _, twin, name, gloss in senses})
+        own = {
+            twin: (name, gloss or encoder.synsets[rows[twin]].partition("\t")[2])
+            for _, twin, name, gloss in senses
+        }
+        return cls(entries, own)
+
+    @cached_property
+    def glosses(self) -> dict[str, str]:
+        return dict(self.own.values())
 
     def renamed(self, sense: Sense) -> Sense:
         if not sense.synset:
             return sense
         name, gloss = self.own[sense.synset]
-        return sense._replace(synset=name, gloss=gloss or sense.gloss)
+        return sense._replace(synset=name, gloss=gloss)

@@ -190,6 +190,21 @@ def test_a_wordnet_of_the_language_gives_synsets(cli, tmp_path):
     assert "rodents" in cli("tag", "--all", "--inventory", tmp_path / "fra.tab", input=text).stdout
 
 
+def test_a_wordnets_own_synsets_have_their_glosses(tmp_path):
+    (tmp_path / "own.xml").write_text(
+        '<LexicalResource><Lexicon id="own" language="fr"><LexicalEntry id="e">'
+        '<Lemma writtenForm="fromage" partOfSpeech="n"/><Sense id="s" synset="own-1-n"/>'
+        '</LexicalEntry><Synset id="own-1-n" ili="i78427" partOfSpeech="n">'
+        "<Definition>du lait caillé</Definition></Synset></Lexicon></LexicalResource>",
+        "utf-8",
+    )
+    tagger = SenseTagger(inventory=tmp_path / "own.xml").with_jobs(1)
+    (tmp_path / "own.xml").unlink()  # it is read once
+    [row] = tag(["Il mange du [fromage]."], tagger=tagger.with_jobs(2), language="fr")
+    assert (row["synset"], row["gloss"]) == ("own-1-n", "du lait caillé")
+    assert tagger.gloss_of("own-1-n") == "du lait caillé"
+
+
 def test_an_inventory_must_have_synsets_and_a_tagger_that_gives_them(cli, tmp_path):
     (tmp_path / "own.csv").write_text("word,sense\npain,food\nchat,animal\n")
     with pytest.raises(PolysemeError, match="gives no synsets to choose from"):

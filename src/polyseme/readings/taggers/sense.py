@@ -77,7 +77,7 @@ class SenseTagger(Tagger):
         return None if self.inventory else digest((FOLDER / MANIFEST).read_bytes() + asked)
 
     def gloss_of(self, synset: str) -> str | None:
-        return bundled_glosses().get(synset)
+        return (self._wordnet.glosses if self._wordnet else bundled_glosses()).get(synset)
 
     def tag(self, sentences: Sequence[Sentence], language: str | None = None) -> list[list[Tag]]:
         self.require_language(language, "The text")
@@ -91,7 +91,9 @@ class SenseTagger(Tagger):
         return [*tags, *chain.from_iterable(spread(run, rest))]
 
     def with_jobs(self, jobs: int | None) -> Self:
-        return replace(self, jobs=jobs)
+        twin = replace(self, jobs=jobs)
+        vars(twin)["_wordnet"] = self._wordnet  # or each batch of an index would read it again
+        return twin
 
     def with_inventory(self, inventory: "Inventory | StrPath") -> Self:
         return replace(self, inventory=inventory)
