@@ -8,7 +8,7 @@ from polyseme.evaluation.taggers.scoring import (
     evaluate_tagger,
     threshold_losses,
 )
-from polyseme.lexicon.dot_types import READINGS, DotType
+from polyseme.lexicon.dot_types import READINGS, DotType, load_dot_type
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.labelled import Item, Labelled
 from polyseme.readings.taggers.members import MemberTagger
@@ -71,6 +71,21 @@ def test_scores_worked_out_on_paper():
 
 def test_on_two_labels_underspecified_is_metonymic_and_other_is_wrong():
     assert scored(ROWS, binary=True)["all"]["accuracy"] == 4 / 5
+
+
+def test_a_dot_types_own_label_is_not_met_by_another_types_reading():
+    class OneOfMany(Scripted):
+        dot_type = load_dot_type("locpeople")
+        dot_types = tuple(map(load_dot_type, ("animeat", "locorg", "locpeople")))
+        gives_senses = True
+
+    def accuracy(label):
+        gold = labelled([("town", M, label, None)])
+        return evaluate_tagger(gold, tagger=OneOfMany())[0]["accuracy"]
+
+    # An organization takes in a place's people.
+    labels = [M, OneOfMany.dot_type.metonymic, "organization", "meat"]
+    assert list(map(accuracy, labels)) == [1, 1, 1, 0]
 
 
 def test_what_each_threshold_drops():

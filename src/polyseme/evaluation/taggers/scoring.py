@@ -15,7 +15,7 @@ from polyseme.evaluation.significance import bootstrap_interval
 from polyseme.evaluation.taggers.measures import accuracy, calibration_error
 from polyseme.evaluation.taggers.senses import sense_rows
 from polyseme.evaluation.taggers.sets import Gold, GoldSets, Rows, read_sets
-from polyseme.lexicon.dot_types import LITERAL, METONYMIC, READINGS, UNDERSPECIFIED, DotType
+from polyseme.lexicon.dot_types import LITERAL, METONYMIC, OTHER, READINGS, UNDERSPECIFIED, DotType
 from polyseme.readings.languages import language_of
 from polyseme.readings.mentions.labelled import SHORT_LABELS, Labelled
 from polyseme.readings.taggers.choosing import choose_tagger
@@ -179,8 +179,11 @@ def _outcomes(data: Labelled, tagger: Tagger, language: str | None) -> _Outcomes
             chances[METONYMIC] = chances.get(METONYMIC, 0) + chances.pop(UNDERSPECIFIED)
             reading = METONYMIC if reading == UNDERSPECIFIED else reading
         error = sum(p**2 for p in chances.values()) - 2 * chances.get(truth, 0) + 1
-        expert = item.expert or ""
-        columns.append((verdict.lemma, truth, expert, reading, chances[reading], error, *own))
+        confidence, expert = chances[reading], item.expert or ""
+        if naming and verdict.dot_type and naming.name != verdict.dot_type.name:
+            # A bottle's "content" is no "meat", though both are metonymic.
+            reading = naming.includes.get(f"{verdict.dot_type.name}.{reading}", OTHER)
+        columns.append((verdict.lemma, truth, expert, reading, confidence, error, *own))
     return _Outcomes(*map(np.array, zip(*columns, strict=True)))
 
 
