@@ -56,7 +56,7 @@ class SenseEncoder:
         self.folder, self.sentences = folder, SentenceEncoder(folder)
         self.fingerprint = "{crc32:08x}".format(**manifest["files"]["layers.onnx"])
         self.version = "{}-{crc32:08x}".format(self.fingerprint, **manifest["files"]["heads.npz"])
-        self.languages, self.labels = tuple(manifest["languages"]), tuple(manifest["labels"])
+        self.labels = tuple(manifest["labels"])
         self.classes = [tuple(pair) for pair in manifest["classes"]]
         self.supersenses, self.meta_senses = (
             np.unique(names, return_inverse=True)[1] for names in zip(*self.classes, strict=True)
@@ -141,10 +141,8 @@ class SenseEncoder:
         if candidates.lemmas:
             outside, cues = self.novelty(heads, candidates)
             novel = 1 / (1 + np.exp(-cues @ self.arrays["novelty"]))
-            evidence, glossed = (
-                self.evidence(heads, candidates),
-                candidates.synsets < len(self._keys),
-            )
+            evidence = self.evidence(heads, candidates)
+            glossed = candidates.synsets < len(self._keys)
             if not english and glossed.any():
                 # Only rivals in English have gloss vectors. To lack one is no mark against a sense.
                 evidence[~glossed, 0] = evidence[glossed, 0].mean()

@@ -69,9 +69,8 @@ class SentenceEncoder:
         for window in {n for first, last in ranges for n in range(first // step, -(-last // step))}:
             first = window * step
             left = max(0, min(first - _MARGIN, len(ids) - WINDOW))
-            vectors[first : first + step] = self._run(ids[left : left + WINDOW])[first - left :][
-                :step
-            ]
+            read = self._run(ids[left : left + WINDOW])
+            vectors[first : first + step] = read[first - left :][:step]
         return Encoded(offsets, vectors)
 
     def _run(self, ids: list[int]) -> Floats:

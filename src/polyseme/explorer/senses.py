@@ -10,7 +10,7 @@ from polyseme.charts.shares import shares_chart
 from polyseme.corpus.groups import SOURCE
 from polyseme.corpus.index import Index
 from polyseme.explorer.pages import Page, download, number, one_of, spec, wants_csv, workspace
-from polyseme.explorer.usage import RARE, chosen_for, required_index, sample_size
+from polyseme.explorer.usage import RARE, SAMPLE, chosen_for, required_index, sample_size
 from polyseme.lexicon.dot_types import KINDS
 from polyseme.readings.mentions import MAX_NOUN_CHARACTERS
 from polyseme.readings.mentions.indexed import Sample
@@ -25,7 +25,6 @@ from polyseme.tables import Row, Table
 
 views = Blueprint("senses", __name__)
 
-SAMPLE = 200
 _SENTENCES_A_SENSE, _LINES, _LINES_A_PAGE = 3, 100, 20
 
 
@@ -104,9 +103,8 @@ def sentences() -> Any:
 @lru_cache(maxsize=64)
 def _tagged(index: Index, noun: str, tagger: Tagger, seed: int) -> tuple[pl.DataFrame, int]:
     found, reader = Sample.of_nouns(index, [noun]), IndexTagger(index, tagger)
-    return reader.mentions(found.each_at_most(None if reader.all_stored else SAMPLE, seed)), len(
-        found
-    )
+    drawn = found.each_at_most(None if reader.all_stored else SAMPLE, seed)
+    return reader.mentions(drawn), len(found)
 
 
 @lru_cache(maxsize=16)

@@ -67,7 +67,7 @@ class IndexTagger:
         known = self._stored(rows)
         missing = rows.join(known, on="row", how="anti", maintain_order="left")
         size = _FAST_MENTIONS_A_TASK if self.tagger.fast else _MENTIONS_A_TASK
-        pieces = [(self.index.shards[n], own) for (n,), own in _by_shard(missing)]
+        pieces = [(self.index.shards[n], own) for n, own in _by_shard(missing)]
         tasks = list(_bundled(pieces, size))
         job = partial(_tag_pieces, self._for(len(tasks)), self.index.language)
         shown = f"Tagging {len(missing):,} mentions" if tasks[1:] else None
@@ -100,19 +100,20 @@ class IndexTagger:
                 if stored is None:
                     rows = pl.concat(islice(results, len(runs[number])))
                 else:
-                    rows = stored.select(*SPAN, "part", *TAG).sort("first", "last").collect()
+                    rows = stored.select(*SPAN, "part", *TAG).collect()
                 shard = self.index.shards[number]
                 sentences = shard.sentence_of(rows["first"].to_numpy())
                 rows = rows.with_columns(
                     shard=pl.lit(number, pl.Int64),
                     sentence=sentences,
                     document=shard.document_of(sentences),
-                ).filter(np.isin(sentences, own))
+                )
+                rows = rows.filter(np.isin(sentences, own)).sort("first", "last")
                 yield rows if parts else rows.filter(~pl.col("part")).drop("part")
 
     def _stored(self, rows: pl.DataFrame) -> pl.DataFrame:
         found = [pl.DataFrame(schema={"shard": pl.Int64, **SPAN, **TAG}).lazy()]
-        for (number,), own in _by_shard(rows):
+        for number, own in _by_shard(rows):
             if self.store and (stored := self.store.read(number)) is not None:
                 wanted = stored.filter(pl.col("lemma").is_in(own["lemma"].unique().to_list()))
                 found.append(wanted.select(pl.lit(number, pl.Int64).alias("shard"), *SPAN, *TAG))
@@ -152,8 +153,8 @@ def draw_sentences(sentences: Sentences, size: int | None, seed: int) -> Sentenc
     return pick_sentences(sentences, np.random.default_rng(seed).choice(total, size, replace=False))
 
 
-def _by_shard(rows: pl.DataFrame) -> Iterator[tuple[tuple, pl.DataFrame]]:
-    return iter(rows.partition_by("shard", as_dict=True).items())
+def _by_shard(rows: pl.DataFrame) -> list[tuple[int, pl.DataFrame]]:
+    return [(own["shard"][0], own) for own in rows.partition_by("shard")]
 
 
 Piece = tuple[Shard, pl.DataFrame]
