@@ -2,8 +2,8 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.metrics import f1_score, roc_auc_score
@@ -37,8 +37,7 @@ COLUMNS = (
 MAIN_COLUMNS = (*COLUMNS[:10], "v_measure", "calibration_error")
 
 
-@dataclass(frozen=True)
-class _Outcomes:
+class _Outcomes(NamedTuple):
     """One entry for each mention. `expert` is "" where there is no second judge."""
 
     lemma: np.ndarray
@@ -51,7 +50,7 @@ class _Outcomes:
     underspecified: np.ndarray
 
     def where(self, rows: np.ndarray) -> "_Outcomes":
-        return _Outcomes(*(getattr(self, field.name)[rows] for field in fields(self)))
+        return _Outcomes(*(column[rows] for column in self))
 
     @property
     def right(self) -> np.ndarray:
@@ -158,19 +157,14 @@ def _outcomes(data: Labelled, tagger: Tagger, language: str | None) -> _Outcomes
     tagger.require_language(language, data.source)
     log.info("Tagging the %d mentions of %s.", len(data.items), data.source)
     valid = dict.fromkeys([*READINGS, *tagger.readings])
-    columns = []
+    # A tagger that chooses by context may pass over the dot type that names the label.
+    passed_over, columns = tagger.dot_types if tagger.gives_senses else (), []
     sentences = [Sentence(i.mention.text, [Span(*i.mention[1:], i.lemma)]) for i in data.items]
     for item, (verdict,) in zip(data.items, tagger.tag(sentences, language), strict=True):
-        noun = item.mention.noun
-        # A tagger that chooses by context may pass over the dot type that names the label.
-        named = (
-            verdict.dot_type,
-            data.dot_type,
-            *(tagger.dot_types if tagger.gives_senses else ()),
-        )
+        named = verdict.dot_type, data.dot_type, *passed_over
         naming = next((t for t in named if t and t.reading_named(item.label)), verdict.dot_type)
         if naming is None and tidy(item.label).casefold() not in (*valid, *SHORT_LABELS):
-            cause = f"{noun!r} is in no built-in dot type; give --type or --tagger"
+            cause = f"{item.mention.noun!r} is in no built-in dot type; give --type or --tagger"
             raise InputError(data.source, cause, item.line)
         truth = data.reading(item, naming, valid)
         reading, chances = verdict.reading, dict(verdict.probabilities)
