@@ -11,6 +11,9 @@ from polyseme.encoders.senses import Heads, SenseEncoder, softmax
 from training import batches, own, passes, schema
 from training.examples import Example, Target
 
+# Our labeller finds unlisted types more readily than people do. Chosen on the tuning texts.
+_CAUTION = (0, 0, 0, -1.5)
+
 Seen = tuple[Target, Heads, Candidates]
 
 
@@ -58,7 +61,7 @@ def _novelty(encoder: SenseEncoder, seen: Sequence[Seen]) -> np.ndarray:
             listed = supersenses[encoder.arrays["synset_classes"][candidates.synsets]]
             cues.append(own_cues)
             novel.append(target.supersenses[0] not in listed and outside.any())
-    return LogisticRegression(fit_intercept=False, C=10).fit(cues, novel).coef_[0]
+    return LogisticRegression(fit_intercept=False, C=10).fit(cues, novel).coef_[0] + _CAUTION
 
 
 def _sharpness(encoder: SenseEncoder, seen: Sequence[Seen]) -> float:
