@@ -16,9 +16,9 @@ from polyseme.explorer import alternations, audit, nouns, readings, senses, usag
 from polyseme.explorer.guards import is_local, protect
 from polyseme.explorer.pages import amended, status_of, wants_json
 from polyseme.explorer.workspace import Workspace
+from polyseme.lexicon.anchors import corelex_senses
 from polyseme.lexicon.dot_types import list_dot_types
 from polyseme.readings.induction.induce import MAX_K
-from polyseme.readings.usage.labels import meta_senses
 
 _TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
@@ -36,7 +36,7 @@ def create_app(workspace: Workspace, hosts: Sequence[str] = ()) -> Flask:
     app.jinja_env.globals.update(
         workspace=workspace,
         names=workspace.model.senses.names,
-        sense_names=meta_senses().names,
+        sense_names=corelex_senses().names,
         dot_types={r["dot_type"]: f"{r['literal']} / {r['metonymic']}" for r in list_dot_types()},
         amended=amended,
         is_local=is_local,

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from polyseme.errors import InputError, PolysemeError
+from polyseme.lexicon.anchors import corelex_senses
 from polyseme.lexicon.dot_types import OTHER, READINGS, DotType
 from polyseme.readings.mentions.labelled import Item, Labelled
 from polyseme.readings.taggers.interface import Sentence, Span, Tagger, tag_mentions
 from polyseme.readings.usage.estimating import Floats
-from polyseme.readings.usage.labels import Of, meta_senses, synset_named
+from polyseme.readings.usage.labels import Of, synset_named
 from polyseme.tables import some_of, tidy
 
 MIN_LABELLED = 20
@@ -41,7 +42,7 @@ def _sense_label(labelled: Labelled, item: Item, tagger: Tagger, of: Of) -> str:
     try:
         if of == "synsets" and any(map(str.isdigit, item.label)):
             return synset_named(item.label, tagger)
-        return meta_senses().code(item.label)
+        return corelex_senses().code(item.label)
     except PolysemeError as error:
         raise InputError(labelled.source, str(error), item.line) from None
 

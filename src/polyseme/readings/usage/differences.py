@@ -11,6 +11,7 @@ from polyseme.corpus.groups import SOURCE, Groups
 from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.executor import Executor
+from polyseme.lexicon.anchors import corelex_senses
 from polyseme.lexicon.dot_types import OTHER
 from polyseme.readings.mentions.indexed import Sample, typed_mentions
 from polyseme.readings.taggers.choosing import choose_tagger
@@ -192,6 +193,6 @@ def _compared(counts: pl.DataFrame, single: bool) -> Iterator[Row]:
 
 def _name(label: str, of: Of, tagger: Tagger) -> str | None:
     if of != "readings":
-        return labels.meta_senses().names.get(label) or tagger.gloss_of(label)
+        return corelex_senses().names.get(label) or tagger.gloss_of(label)
     own = (own for own in tagger.dot_types if label.startswith(f"{own.name}."))
     return next(dot_type.name_of(label[len(dot_type.name) + 1 :]) for dot_type in own)

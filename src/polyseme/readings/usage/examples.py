@@ -11,6 +11,7 @@ from polyseme.corpus.groups import documents_with
 from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.executor import Executor, progress
+from polyseme.lexicon.anchors import corelex_senses
 from polyseme.lexicon.dot_types import OTHER
 from polyseme.readings.mentions.indexed import Sample
 from polyseme.readings.taggers.choosing import choose_tagger
@@ -194,7 +195,7 @@ def _test(having: Having, reader: IndexTagger, noun: str | None) -> pl.Expr:
     tagger, language, tests = reader.tagger, reader.index.language, [pl.lit(True)]
     if having.sense:
         labels.check_of("senses", tagger)
-        tests.append(pl.col("sense") == labels.meta_senses().code(having.sense))
+        tests.append(pl.col("sense") == corelex_senses().code(having.sense))
     if having.synset:
         labels.check_of("synsets", tagger)
         labels.check_synsets(tagger, language)

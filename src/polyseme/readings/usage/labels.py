@@ -8,9 +8,8 @@ from typing import Literal, get_args
 import polars as pl
 
 from polyseme.errors import PolysemeError
-from polyseme.lexicon.anchors import CORELEX, read_anchors
+from polyseme.lexicon.anchors import corelex_senses
 from polyseme.lexicon.dot_types import KINDS, LITERAL, OTHER, DotType, dot_types_named
-from polyseme.lexicon.meta_senses import MetaSenses
 from polyseme.readings.taggers.interface import Tagger
 from polyseme.tables import Row, tidy
 
@@ -20,10 +19,6 @@ _STRAY = 0.1  # a dot type this much rarer than a noun's commonest is more likel
 
 
 @cache
-def meta_senses() -> MetaSenses:
-    return MetaSenses({anchor.code: anchor.name for anchor in read_anchors(CORELEX)})
-
-
 def check_of(of: str | None, tagger: Tagger) -> None:
     if of not in (None, *get_args(Of)):
         raise PolysemeError(f"Shares are of readings, senses or synsets, not {of!r}.")
@@ -76,7 +71,7 @@ def senses_in(
         "label", "sense", "synset"
     )
     known = {label: (sense, synset) for label, sense, synset in found.rows()}
-    names = meta_senses().names
+    names = corelex_senses().names
     for label in sorted(set(more) - set(known)):
         known[label] = (label, None) if label in names else (None, label)
     return {
