@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from polyseme.encoders.senses import bundled_encoder
-from polyseme.errors import InputError, PolysemeError, StrPath, as_path
+from polyseme.errors import InputError, StrPath, as_path
 from polyseme.lexicon.dot_types import built_in_names, dot_types_named
 from polyseme.readings.taggers.fast import WORDS_FILE, FastTagger
 from polyseme.readings.taggers.interface import Tagger, digest
@@ -85,9 +85,7 @@ def bundled_tagger(dot_type: str | None = None, fast: bool = False) -> Tagger:
     if not fast:
         return SenseTagger(only)
     names = [own.name for own in only] or built_in_names()
-    taggers = [_fast(name) for name in names if bundled_folder(name).exists()]
-    if not taggers:
-        raise PolysemeError(f"There is no fast tagger for {dot_type}.")
+    taggers = [_fast(name) for name in names]
     return taggers[0] if len(taggers) == 1 else MemberTaggers(taggers)
 
 
