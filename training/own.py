@@ -7,6 +7,8 @@ from collections.abc import Iterator
 import polars as pl
 
 from polyseme.encoders.words import NAME, NOUN
+from polyseme.lexicon.dot_types import built_in_names, load_dot_type
+from polyseme.readings.mentions.labelled import read_labelled
 from training import corpus, wordnet
 from training.examples import Example, Target
 from training.paths import LABELS
@@ -93,3 +95,14 @@ def written_senses() -> Iterator[Example]:
                 target = Target(len(left), len(left) + len(noun), lemma)
                 _read_senses(target, number)
                 yield Example(left + noun + right, [target])
+
+
+def dot_type_examples() -> Iterator[Example]:
+    """The examples of the dot types whose literal mentions are their own, and not another's."""
+    grades = {"literal": "1", "metonymic": "5", "underspecified": "3", "copredication": "3"}
+    periodicals = load_dot_type("publorg").members
+    for name in sorted(set(built_in_names()) - {"locevent", "locpeople", "locprod"}):
+        for (text, start, end), label, *_ in read_labelled(name).items:
+            reading = name + grades[label] if label in grades else "-"
+            if name != "makerprod" or text[start:end].removesuffix("s") not in periodicals:
+                yield Example(text, [Target(start, end, reading=reading)])

@@ -28,6 +28,7 @@ def source(name: str) -> list[Example]:
         "glosses": public.tagged_glosses,
         "examples": public.wordnet_examples,
         "written": own.written,
+        "dot types": own.dot_type_examples,
         "rare": own.written_senses,
     }
     if name in readers:
@@ -167,6 +168,13 @@ def fourth() -> list[Example]:
     return _recased(readings + senses + foreign)
 
 
+def fifth() -> list[Example]:
+    """The clearest readings, with enough of the rest that it is not forgotten."""
+    readings = 2 * source("dot types") + _sample(source("written"), 1500, 1)
+    readings += _sample(_readings(3), 1500) + _sample(source("running"), 600)
+    return _recased(readings + _sample(source("semcor"), 1400, 2) + _sample(source("de"), 100))
+
+
 class Pass(NamedTuple):
     """`rates` are the learning rate at its start and end. `weights` are those of the losses."""
 
@@ -181,4 +189,5 @@ PASSES = (
     Pass(second, (0.85, 0.6), _SENSES),
     Pass(third, (1.15, 0.85), _SENSES | {"roles": 0.2, "classes": 0.3, "within types": 2.5}),
     Pass(fourth, (0.55, 0.0), _SENSES | {"classes": 0.8, "synsets": 2, "within types": 2}),
+    Pass(fifth, (0.3, 0.0), _SENSES | {"classes": 0.8, "synsets": 2, "within types": 2}),
 )

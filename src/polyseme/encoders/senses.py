@@ -26,6 +26,7 @@ _CONTRADICTIONS = {
     "treewood.metonymic": "plt",
 }
 _TRUST = 0.95
+_NO_NOUN = 0.6  # a missed noun costs users more than a stray row
 
 
 class Heads(NamedTuple):
@@ -94,7 +95,7 @@ class SenseEncoder:
         words = find_words(text)
         chances = self._head(encoded.means(words), slice(self._cuts[0]))
         roles = np.where(
-            chances[:, NEITHER] > 0.5, NEITHER, chances[:, NOUN:].argmax(axis=1) + NOUN
+            chances[:, NEITHER] > _NO_NOUN, NEITHER, chances[:, NOUN:].argmax(axis=1) + NOUN
         )
         return join_mentions(text, words, roles.tolist(), is_listed)
 
