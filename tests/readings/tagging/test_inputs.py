@@ -145,7 +145,7 @@ def test_headlines_stay_apart_and_lines_keeps_any_apart(tmp_path):
 
 def test_the_first_word_of_a_compound_is_no_mention():
     text = "Two School buses, a window seat, a cup of tea and tuna fish in New York City."
-    assert nouns(text) == ["cup", "tea", "tuna", "fish", "New York City"]
+    assert nouns(text) == ["buses", "cup", "tea", "tuna", "fish", "New York City"]
     assert nouns(["The [school] bus left."]) == ["school"]
 
 
