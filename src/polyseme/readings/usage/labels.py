@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import Literal, get_args
 
 import polars as pl
@@ -18,7 +17,6 @@ Of = Literal["readings", "senses", "synsets"]
 _STRAY = 0.1  # a dot type this much rarer than a noun's commonest is more likely a slip
 
 
-@cache
 def check_of(of: str | None, tagger: Tagger) -> None:
     if of not in (None, *get_args(Of)):
         raise PolysemeError(f"Shares are of readings, senses or synsets, not {of!r}.")
