@@ -126,16 +126,16 @@ def test_the_headline_counts_the_nouns_that_are_listed(client):
     assert f"1–100 of {listed}" in page
 
 
-def test_a_noun_of_two_dot_types_shows_both(tmp_path):
+def test_a_noun_of_several_dot_types_shows_each(tmp_path):
     sentences = [
         "he folded the crumpled newspaper/NOUN and put it on the table",
         "the newspaper/NOUN fired its editor",
     ]
     client = explorer_of(index_of(tmp_path, sentences * 9))
-    assert client.get("/word/newspaper").text.count('<ul class="legend"') == 2
-    assert client.get("/shares/newspaper").text.count("<table>") == 2
+    assert client.get("/word/newspaper").text.count('<ul class="legend"') == 3
+    assert client.get("/shares/newspaper").text.count("<table>") == 3
     listed = client.get("/word/newspaper?format=csv").data.decode("utf-8-sig")
-    assert len({row["dot_type"] for row in csv.DictReader(io.StringIO(listed))}) == 2
+    assert len({row["dot_type"] for row in csv.DictReader(io.StringIO(listed))}) == 3
 
 
 def test_a_german_corpus_is_shown_but_not_read_by_an_english_tagger(tmp_path):
