@@ -95,7 +95,7 @@ def test_a_noun_is_read_under_each_of_its_dot_types(tmp_path):
     index = index_of(tmp_path, sentences * 3)
     table = shares("newspaper", index, fast=True)
     dot_types = dict.fromkeys(table.column("dot_type"))
-    assert len(dot_types) == 2
+    assert list(dot_types) == ["artinfo", "makerprod", "publorg"]
     assert table.rows == [
         r for own in dot_types for r in shares("newspaper", index, own, fast=True)
     ]

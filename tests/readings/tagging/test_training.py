@@ -97,7 +97,7 @@ def test_tagged_running_text_can_be_read_back_as_labels(cli, tmp_path, format):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (TIMBER, "line 2: 'tree' is no reading.*--literal"),
+        (TIMBER.replace("tree", "trunk"), "line 2: 'trunk' is no reading.*--literal"),
         ("reading,text\nliteral,The oak fell.", "line 2: .*square brackets"),
         ("reading,text\nliteral,The [oak] fell.", "no example of the reading metonymic"),
         ("reading,text\n", "no labelled mentions"),
