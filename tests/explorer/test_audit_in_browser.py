@@ -1,5 +1,7 @@
 """No decision or note is lost, whatever the tabs and buttons."""
 
+import re
+
 import pytest
 from browsing import csv_rows, downloaded, visit
 from playwright.sync_api import expect
@@ -146,10 +148,10 @@ def test_working_through_the_undecided_gaps_skips_and_repeats_none(audit):
 def test_only_a_context_that_the_index_has_becomes_a_link(page, serving, tmp_path):
     gaps = [gap for gap in find_gaps(top=20) if " " not in gap["word"]]
     noun, verb = next(
-        (gap["word"], context.removeprefix("object of "))
+        (gap["word"], context.split()[1])
         for gap in gaps
         for context in gap["evidence"]
-        if context.startswith("object of ")
+        if re.fullmatch(r"to \w+ ~", context)
     )
     rows = [f"1\t{verb}\t{verb}\tVERB\t_\t_\t0\troot", f"2\t{noun}\t{noun}\tNOUN\t_\t_\t1\tobj"]
     (tmp_path / "one.conllu").write_text("".join(f"{row}\t_\t_\n" for row in rows))
@@ -158,6 +160,6 @@ def test_only_a_context_that_the_index_has_becomes_a_link(page, serving, tmp_pat
         visit(page, f"{site}/audit")
         own = page.locator(".gap", has=page.get_by_role("heading").get_by_text(noun, exact=True))
         own.first.scroll_into_view_if_needed()
-        expect(page.locator(".chips a[href]")).to_have_text([f"object of {verb}"])
+        expect(page.locator(".chips a[href]")).to_have_text([f"to {verb} ~"])
         page.locator(".chips a[href]").click()
         expect(page.locator("#concordance")).to_contain_text("1 mention with this context")
