@@ -7,6 +7,7 @@ from functools import cache
 
 import polars as pl
 
+from training import public
 from training.paths import SHARED
 
 SENTENCE = 1  # the least that a token ends, in the `ends` column
@@ -42,6 +43,9 @@ def tokens(source: str, sentences: list[int] | None = None) -> pl.DataFrame:
 
 def texts(source: str, sentences: list[int]) -> dict[int, str]:
     """The text of some sentences of a source."""
+    if source in public.TREEBANKS.values():
+        own = public.treebank_sentences(source)
+        return {number: own[number].metadata["text"] for number in sentences}
     if source in NOVELS.values():
         return {number: novel_sentences(source)[number] for number in sentences}
     spaced = pl.col("form") + pl.when("space").then(pl.lit(" ")).otherwise(pl.lit(""))

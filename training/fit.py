@@ -2,11 +2,15 @@
 
 import logging
 from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
 
 import torch
 
 from polyseme.storage import replacing
 from training import batches, passes, schema
+from training.examples import Example
+from training.narrowing import narrow
 from training.network import Batch, Network
 from training.paths import WORK
 
@@ -15,6 +19,7 @@ log = logging.getLogger(__name__)
 CHECKPOINT = WORK / "checkpoint.pt"
 WARM_UP = 60
 _SAVE_EVERY = 100
+_NARROWING_STEPS = 55
 
 
 def optimisers(network: Network) -> list[torch.optim.Optimizer]:
@@ -38,35 +43,38 @@ def optimisers(network: Network) -> list[torch.optim.Optimizer]:
 def fit() -> Network:
     torch.manual_seed(0)
     device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-    network = Network().to(device)
-    parts = [network, *optimisers(network)]
-    done = (0, 0)
+    network, done, states = Network().to(device), (0, 0), []
     if CHECKPOINT.exists():
         saved = torch.load(CHECKPOINT, map_location=device)
-        done = saved["done"]
-        for part, state in zip(parts, saved["states"], strict=True):
-            part.load_state_dict(state)
+        done, (weights, *states) = saved["done"], saved["states"]
+        network.restore(weights)
+    own = optimisers(network)
+    for optimiser, state in zip(own, states, strict=False):
+        optimiser.load_state_dict(state)
     batcher = batches.Batcher(schema.entries(*passes.counted()), passes.counted())
-    for number, (examples, (opening, closing), weights) in list(enumerate(passes.PASSES))[
-        done[0] :
-    ]:
-        steps = batches.plan(examples(), number)
+
+    def prepared(step: list[list[Example]]) -> Iterator[Batch]:
+        return (Batch(*(part.to(device) for part in batcher(group))) for group in step)
+
+    for number, settings in list(enumerate(passes.PASSES))[done[0] :]:
+        steps = batches.plan(settings.examples(), number)
+        if settings.width < network.width:
+            sample = chain.from_iterable(map(prepared, steps[:_NARROWING_STEPS]))
+            narrow(network, settings.width, sample)
+            own = optimisers(network)
         losses: Counter[str] = Counter()
         for step in range(done[1] if number == done[0] else 0, len(steps)):
-            rate = opening + (closing - opening) * step / len(steps)
-            rate *= 1 if number else min(1, (step + 1) / WARM_UP)
-            for group in steps[step]:
-                loss = network(Batch(*(part.to(device) for part in batcher(group))))
-                sum(weights[name] * value for name, value in loss.items()).backward()
+            for batch in prepared(steps[step]):
+                loss = network(batch)
+                sum(settings.weights[name] * value for name, value in loss.items()).backward()
                 losses.update({name: value.item() for name, value in loss.items()})
-            _step(network, parts[1:], rate)
+            opening, closing = settings.rates
+            _step(network, own, opening + (closing - opening) * step / len(steps))
             if (last := step + 1 == len(steps)) or (step + 1) % _SAVE_EVERY == 0:
-                states = [part.state_dict() for part in parts]
+                reached = (number + 1, 0) if last else (number, step + 1)
+                states = [part.state_dict() for part in (network, *own)]
                 with replacing(CHECKPOINT) as draft:
-                    torch.save(
-                        {"done": (number + 1, 0) if last else (number, step + 1), "states": states},
-                        draft,
-                    )
+                    torch.save({"done": reached, "states": states}, draft)
                 rounded = {name: round(value) for name, value in losses.items()}
                 log.info(f"Pass {number}, {step + 1} of {len(steps)}: {rounded}")
                 losses.clear()
@@ -77,6 +85,8 @@ def fit() -> Network:
 def _step(network: Network, own: list[torch.optim.Optimizer], rate: float) -> None:
     # The losses are sums, so this leaves most steps as they are and tames the few outliers.
     torch.nn.utils.clip_grad_norm_(network.encoder.parameters(), 400)
+    taken = own[0].state[network.key].get("step", 0)
+    rate *= min(1, (int(taken) + 1) / WARM_UP)
     for optimiser in own:
         for group in optimiser.param_groups:
             group["lr"] = group["peak"] * rate

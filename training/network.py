@@ -1,5 +1,6 @@
 """The network in PyTorch, and its loss."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import torch
@@ -59,6 +60,22 @@ class Network(nn.Module):
         # Of the cosine, the class's log probability and the entries' features; a tenth of each.
         self.mixture = nn.Parameter(torch.tensor([12, 0.4, 0.35, 0.35, -0.2, -3, -1, -0.5]) / 10)
         self.synset_classes = nn.Buffer(torch.tensor(schema.synset_classes()), persistent=False)
+
+    @property
+    def width(self) -> int:
+        """The units of each feed-forward block."""
+        return self.encoder.encoder.layer[0].output.dense.in_features
+
+    def set_width(self, width: int) -> None:
+        """Makes the blocks anew, with no useful weights."""
+        size, device = self.pieces.embedding_dim, self.key.device
+        for layer in self.encoder.encoder.layer:
+            layer.intermediate.dense = nn.Linear(size, width, device=device)
+            layer.output.dense = nn.Linear(width, size, device=device)
+
+    def restore(self, state: Mapping[str, Tensor]) -> None:
+        self.set_width(len(state["encoder.encoder.layer.0.intermediate.dense.bias"]))
+        self.load_state_dict(state)
 
     def embedded(self, pieces: Tensor) -> Tensor:
         return self.pieces(pieces) + self.capitalised[pieces, None] * self.capital

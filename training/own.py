@@ -3,57 +3,68 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 import polars as pl
 
 from polyseme.encoders.words import NAME, NOUN
 from polyseme.lexicon.dot_types import built_in_names, load_dot_type
 from polyseme.readings.mentions.labelled import read_labelled
-from training import corpus, wordnet
+from training import corpus, public, wordnet
 from training.examples import Example, Target
+from training.labelling.sheets import SENSE_KINDS
 from training.paths import LABELS
+from training.public import UNKNOWN
 
 _MARK = re.compile(r"\[([^]|]+)\|([^]]+)\]")
-_LANGUAGES = {source: language for language, source in corpus.NOVELS.items()}
+_LANGUAGES = {
+    source: language for language, source in (*corpus.NOVELS.items(), *public.TREEBANKS.items())
+}
+
+
+@cache
+def _labels(kind: str) -> pl.DataFrame:
+    files = sorted((LABELS / kind).glob("*.tsv"))
+    table = pl.concat(
+        pl.read_csv(file, separator="\t", schema_overrides={"label": pl.String}) for file in files
+    )
+    return table.rename({"label": "senses"}) if kind in SENSE_KINDS else table
 
 
 def labelled(kind: str) -> Iterator[Example]:
     """Each labelled sentence, with its other nouns as the parser found them."""
-    files = sorted((LABELS / kind).glob("*.tsv"))
-    tables = [
-        pl.read_csv(file, separator="\t", schema_overrides={"label": pl.String}) for file in files
-    ]
-    for (source,), labels in (
-        pl.concat(tables).group_by("source", maintain_order=True) if tables else ()
-    ):
+    for (source,), labels in _labels(kind).group_by("source", maintain_order=True):
         numbers = labels["sentence"].unique().to_list()
         marks: dict[int, dict[tuple[int, int], dict]] = defaultdict(dict)
         parsed = [] if source in _LANGUAGES else [corpus.mentions(corpus.tokens(source, numbers))]
-        for table in (*parsed, labels):
+        senses = _labels("synsets").filter(pl.col("sentence").is_in(numbers), source=source)
+        for table in (*parsed, senses, labels):
             for row in table.iter_rows(named=True):
                 marks[row["sentence"]].setdefault((row["start"], row["end"]), {}).update(row)
         for number, text in sorted(corpus.texts(source, numbers).items()):
-            nouns = {span: row for span, row in marks[number].items() if row.get("label") != "x"}
+            nouns = {
+                span: row
+                for span, row in marks[number].items()
+                if "x" not in (row.get("label"), row.get("senses"))
+            }
             yield Example(
                 text,
-                [_target(kind, span, row) for span, row in nouns.items()],
+                [_target(span, row) for span, row in nouns.items()],
                 [(*span, NAME if row["name"] else NOUN) for span, row in nouns.items()],
                 f"{source} {number}",
                 _LANGUAGES.get(source, "en"),
             )
 
 
-def _target(kind: str, span: tuple[int, int], row: dict) -> Target:
+def _target(span: tuple[int, int], row: dict) -> Target:
     # An unlabelled common noun still has one of its lemma's senses.
     target = Target(*span, "" if row["name"] else row.get("lemma", ""))
-    if "label" not in row:
-        return target
-    if kind != "senses":
+    if "label" in row:
         _read_label(target, row["label"])
-    elif row["label"] == "-":
+    if row.get("senses") == "-":
         target.lemma, target.unlisted = "", True
-    else:
-        _read_senses(target, row["label"])
+    elif "senses" in row:
+        _read_senses(target, row["senses"])
     return target
 
 
@@ -71,9 +82,9 @@ def _read_senses(target: Target, label: str) -> None:
     )
 
 
-def written() -> Iterator[Example]:
+def written(folder: str) -> Iterator[Example]:
     """Clear cases, one a line, marked as in "The [Kremlin|group/seatinst5] replied."."""
-    for file in sorted((LABELS / "written").glob("*.txt")):
+    for file in sorted((LABELS / folder).glob("*.txt")):
         for line in file.read_text().splitlines():
             example = Example("", language=file.name[:2])
             before, *rest = _MARK.split(line)
@@ -82,7 +93,19 @@ def written() -> Iterator[Example]:
                 example.targets.append(Target(len(example.text), len(example.text) + len(noun)))
                 _read_label(example.targets[-1], label)
                 example.text += noun + after
+            example.nouns = _marked_nouns(example, whole=folder == "modern-written")
             yield example
+
+
+def _marked_nouns(example: Example, whole: bool) -> list[tuple[int, int, int]] | None:
+    """Unless the `whole` sentence was marked, its other words may be nouns too."""
+    if example.language == "de":
+        return None  # a capital tells no name there
+    nouns = [
+        (t.start, t.end, NOUN if example.text[t.start].islower() else NAME if t.start else UNKNOWN)
+        for t in example.targets
+    ]
+    return nouns if whole else [*nouns, (0, len(example.text), UNKNOWN)]
 
 
 def written_senses() -> Iterator[Example]:

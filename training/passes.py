@@ -5,7 +5,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from training import corpus, own, public, wordnet
@@ -27,7 +27,7 @@ def source(name: str) -> list[Example]:
         "masc": public.masc,
         "glosses": public.tagged_glosses,
         "examples": public.wordnet_examples,
-        "written": own.written,
+        **{name: partial(own.written, name) for name in ("written", "prose", "modern-written")},
         "dot types": own.dot_type_examples,
         "rare": own.written_senses,
     }
@@ -175,19 +175,52 @@ def fifth() -> list[Example]:
     return _recased(readings + _sample(source("semcor"), 1400, 2) + _sample(source("de"), 100))
 
 
+def _contested(seed: int, size: int) -> list[Example]:
+    """Whole sentences with a reading that is not plainly literal."""
+    examples = source("strata") + source("rarer") + source("active")
+    return _sample(
+        [e for e in examples if any(t.reading[-1:] in tuple("2345") for t in e.targets)], size, seed
+    )
+
+
+def sixth() -> list[Example]:
+    """Whole sentences, since short stretches do not teach it to read long ones."""
+    read = set(map(id, _sample(source("semcor"), 10_000, 1)))
+    senses = [example for example in source("semcor") if id(example) not in read]
+    senses += _sample(source("rare"), 4000) + _sample(source("examples"), 3000, 1)
+    readings = _contested(0, 5000) + _sample(source("written"), 1500, 2)
+    return _recased(senses + readings + _sample(_novels(), 800, 1) + _sample(source("de"), 200, 1))
+
+
+def seventh() -> list[Example]:
+    """A little of everything, for the narrower network to recover on."""
+    senses = _sample(source("semcor"), 6000, 3) + _balanced_senses(2, 1) + source("rare")[::2]
+    readings = _contested(1, 3000) + source("written") + source("dot types")[::2]
+    foreign = _sample(_novels(), 1500, 2) + _sample(source("de"), 400, 2) + source("es")[::12]
+    return _recased(senses + _sample(source("examples"), 3000, 2) + readings + foreign)
+
+
 class Pass(NamedTuple):
-    """`rates` are the learning rate at its start and end. `weights` are those of the losses."""
+    """`rates` are the learning rate at its start and end. `weights` are those of the losses.
+
+    `width` is the number of units in each feed-forward block.
+    """
 
     examples: Callable[[], list[Example]]
     rates: tuple[float, float]
     weights: dict[str, float]
+    width: int = 1536
 
 
 _SENSES = {"roles": 0.5, "classes": 1, "synsets": 1.5, "readings": 1.5, "within types": 0}
+_BOTH = _SENSES | {"roles": 0.3, "synsets": 2, "within types": 2}
+NARROW = 768
 PASSES = (
     Pass(first, (1.0, 0.85), _SENSES),
     Pass(second, (0.85, 0.6), _SENSES),
     Pass(third, (1.15, 0.85), _SENSES | {"roles": 0.2, "classes": 0.3, "within types": 2.5}),
     Pass(fourth, (0.55, 0.0), _SENSES | {"classes": 0.8, "synsets": 2, "within types": 2}),
     Pass(fifth, (0.3, 0.0), _SENSES | {"classes": 0.8, "synsets": 2, "within types": 2}),
+    Pass(sixth, (0.5, 0.5), _BOTH),
+    Pass(seventh, (0.7, 0.7), _BOTH, NARROW),
 )

@@ -130,14 +130,18 @@ def placed_tokens(sentence: conllu.TokenList) -> Iterator[tuple[int, int, conllu
         done = limit if token["id"] == last_fused else done
 
 
-def treebank(language: str) -> Iterator[Example]:
+def placed_nouns(sentence: conllu.TokenList) -> list[tuple[int, int, int]]:
     """Where the nouns are. A name runs on over the words that are attached to it as `flat`."""
-    for sentence in treebank_sentences(TREEBANKS[language]):
-        nouns: list[tuple[int, int, int]] = []
-        for start, end, token in placed_tokens(sentence):
-            flat = token["upos"] == "PROPN" and token["deprel"].startswith("flat")
-            if flat and nouns and start - nouns[-1][1] < 2:
-                nouns[-1] = (nouns[-1][0], end, NAME)
-            elif token["upos"] in ("NOUN", "PROPN"):
-                nouns.append((start, end, NOUN if token["upos"] == "NOUN" else NAME))
-        yield Example(sentence.metadata["text"], [], nouns, TREEBANKS[language], language)
+    nouns: list[tuple[int, int, int]] = []
+    for start, end, token in placed_tokens(sentence):
+        flat = token["upos"] == "PROPN" and token["deprel"].startswith("flat")
+        if flat and nouns and start - nouns[-1][1] < 2:
+            nouns[-1] = (nouns[-1][0], end, NAME)
+        elif token["upos"] in ("NOUN", "PROPN"):
+            nouns.append((start, end, NOUN if token["upos"] == "NOUN" else NAME))
+    return nouns
+
+
+def treebank(language: str) -> Iterator[Example]:
+    for sentence in treebank_sentences(name := TREEBANKS[language]):
+        yield Example(sentence.metadata["text"], [], placed_nouns(sentence), name, language)

@@ -1,5 +1,6 @@
 """Which sentences are labelled: `python -m training.labelling.draw KIND` writes their sheets."""
 
+import json
 import random
 import sys
 import tomllib
@@ -12,12 +13,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from polyseme.lexicon.dot_types import load_dot_type
+from polyseme.encoders.words import NAME
+from polyseme.lexicon.dot_types import built_in_names, load_dot_type
 from polyseme.readings.taggers.interface import Sentence, Span
 from polyseme.readings.taggers.sense import SenseTagger
-from training import corpus, passes, wordnet
+from training import corpus, passes, public, wordnet
 from training.labelling.sheets import (
     POSITION,
+    SHEETS,
     glosses,
     with_texts,
     write_items,
@@ -31,7 +34,10 @@ WEIGHTS = {"news": 8.0, "recipes": 4.0, "speech": 2.0, "fiction": 1.5, "openstax
 WORD_BUDGET = 10_000
 SCREENED = 12_000
 SENTENCE = POSITION[:2]
-READING_KINDS = ("strata", "running", "rarer", "active")
+READING_KINDS = ("strata", "running", "rarer", "active", "places", "dense")
+MODERN = "^(news|wikipedia_20|speech|openstax)"
+_SETTINGS = ("in", "at", "near", "the", ",")  # a place after these is seldom in doubt
+_LINES_A_LEMMA = 40
 
 
 @cache
@@ -63,15 +69,17 @@ def _nouns(stratum: dict[str, Any]) -> set[str]:
     return nouns
 
 
+def _drawn(*kinds: str) -> pl.DataFrame:
+    """The sentences that these kinds have labelled, or have on a sheet."""
+    files = [file for kind in kinds for file in LABELS.glob(f"{kind}/*.tsv")]
+    rows = [row for file in files for row in pl.read_csv(file, separator="\t")[SENTENCE].rows()]
+    sheets = [file for kind in kinds for file in SHEETS.glob(f"{kind}-*.json")]
+    rows += [marks[0][:2] for file in sheets for marks in json.loads(file.read_text())]
+    return pl.DataFrame(rows, {"source": pl.String, "sentence": pl.UInt32}, orient="row")
+
+
 def _unlabelled() -> pl.DataFrame:
-    """The pool, less the sentences whose readings have been labelled."""
-    files = [file for kind in READING_KINDS for file in LABELS.glob(f"{kind}/*.tsv")]
-    done = [pl.read_csv(file, separator="\t", columns=SENTENCE) for file in files]
-    return (
-        pool().join(pl.concat(done).cast({"sentence": pl.UInt32}), on=SENTENCE, how="anti")
-        if done
-        else pool()
-    )
+    return pool().join(_drawn(*READING_KINDS), on=SENTENCE, how="anti")
 
 
 def strata(kind: str = "strata") -> None:
@@ -126,6 +134,76 @@ def running() -> None:
     write_sheets("running", runs.join(turns, on=["source", "run"], how="semi"), 200)
 
 
+def _best(worth: pl.Expr, among: int, size: int) -> pl.DataFrame:
+    """The mentions of those random modern sentences that are worth most for their length."""
+    own = _unlabelled().filter(pl.col("source").str.contains(MODERN), pl.col("length") < 31)
+    sentences = own.group_by(SENTENCE).agg(
+        pl.col("turn", "length").first(), worth=worth.sum().clip(upper_bound=5)
+    )
+    sentences = sentences.filter(pl.col("worth") > 0).sort("turn").head(among)
+    chosen = sentences.top_k(size, by=pl.col("worth") / (pl.col("length") + 8))
+    return own.join(chosen, on=SENTENCE, how="semi")
+
+
+def _write_readings(kind: str, marks: pl.DataFrame) -> None:
+    typed = {noun for name in built_in_names() for noun in load_dot_type(name).members}
+    write_sheets(kind, marks.filter(pl.col("name") | pl.col("lemma").is_in(typed)), 400)
+
+
+def places() -> None:
+    """Place names where they may act, own or be dealt with."""
+    names = wordnet.first_senses_under("region%1:15:01::") | set(load_dot_type("locorg").members)
+    place = pl.col("name") & pl.col("lemma").is_in(names)
+    acts = pl.col("deprel").is_in(["nsubj", "nsubjpass", "dobj", "poss", "dative"])
+    dealt_with = (pl.col("deprel") == "pobj") & ~pl.col("before").is_in(_SETTINGS)
+    contested = place & (acts | dealt_with)
+    # Two at most count, or lists of places would win.
+    _write_readings("places", _best(contested & (contested.cum_sum() < 3), 24_000, 8000))
+
+
+def _ambiguity() -> pl.Expr:
+    """Highest for nouns of several supersenses that are not among the very commonest."""
+    kinds = {
+        lemma: len({wordnet.synsets()[name].supersense for name in own}) - 1 + (len(own) > 1)
+        for lemma, own in wordnet.senses().items()
+    }
+    counts = pool()["lemma"].value_counts()
+    worths = {n: min(kinds.get(n, 0), 3) / 2 * min(1, (4000 / k) ** 0.5) for n, k in counts.rows()}
+    return pl.col("lemma").replace_strict(worths, return_dtype=pl.Float64) * ~pl.col("name")
+
+
+def dense() -> None:
+    _write_readings("dense", _best(_ambiguity(), 45_000, 8000))
+
+
+def _write_senses(kind: str, sentences: pl.DataFrame) -> None:
+    own = _ambiguous().join(sentences, on=SENTENCE, how="semi")
+    own = own.with_columns(rank=pl.len().over("lemma").rank("dense", descending=True))
+    write_sense_sheets(kind, own.filter(pl.col("turn").rank().over("lemma") <= _LINES_A_LEMMA))
+
+
+def synsets() -> None:
+    """The ambiguous nouns of sentences that have readings, so that one pass teaches both."""
+    _write_senses("synsets", _drawn("places", "dense", "running"))
+
+
+def denser() -> None:
+    """Sentences with many ambiguous nouns, for their senses alone."""
+    _write_senses("denser", _best(_ambiguity(), 70_000, 8000))
+
+
+def treebanks() -> None:
+    """Modern German and Spanish: the treebanks' short sentences that may be trained on."""
+    for language, source in public.TREEBANKS.items():
+        rows = [
+            (source, number, start, end, role == NAME)
+            for number, example in enumerate(public.treebank(language))
+            if number % passes.TESTED_ONE_IN and len(example.text) < 190
+            for start, end, role in example.nouns or ()
+        ]
+        write_sheets(source, pl.DataFrame(rows, [*POSITION, "name"], orient="row"), 250)
+
+
 def articles() -> None:
     """The test of unmarked text: passages of journalism and travel writing, whole."""
     parts = []
@@ -159,15 +237,19 @@ def novels() -> None:
         write_sheets(source, pl.DataFrame(rows, [*POSITION, "name"], orient="row"), 250)
 
 
+def _ambiguous() -> pl.DataFrame:
+    lemmas = [lemma for lemma, own in wordnet.senses().items() if len(own) > 1]
+    return pool().filter(~pl.col("name"), pl.col("lemma").is_in(lemmas))
+
+
 def senses() -> None:
     """Lines of the commonest nouns that have several synsets, more of them for the commoner."""
-    ambiguous = [lemma for lemma, own in wordnet.senses().items() if len(own) > 1]
-    own = pool().filter(~pl.col("name"), pl.col("lemma").is_in(ambiguous))
+    own = _ambiguous()
     ranks = own.group_by("lemma").agg(pl.col("weight").sum())
     ranks = ranks.sort("weight", "lemma", descending=True).with_row_index("rank").head(3600)
     lines = pl.when(pl.col("rank") < 600).then(20).when(pl.col("rank") < 1800).then(12).otherwise(6)
     own = own.join(ranks.drop("weight"), on="lemma")
-    write_sense_sheets(own.filter(pl.col("turn").rank().over("lemma") <= lines).sort("rank"))
+    write_sense_sheets("senses", own.filter(pl.col("turn").rank().over("lemma") <= lines))
 
 
 def rare() -> None:
@@ -194,7 +276,7 @@ def rare() -> None:
 
 
 if __name__ == "__main__":
+    draws = (strata, rarer, active, running, places, dense, articles)
+    draws += (novels, treebanks, senses, synsets, denser, rare)
     for kind in sys.argv[1:]:
-        {f.__name__: f for f in (strata, rarer, active, running, articles, novels, senses, rare)}[
-            kind
-        ]()
+        {draw.__name__: draw for draw in draws}[kind]()

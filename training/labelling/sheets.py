@@ -9,7 +9,7 @@ import random
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, starmap
 
 import polars as pl
 
@@ -34,11 +34,15 @@ _READING = f"(?:{'|'.join(DOT_TYPES)})[1-5]"
 _LABEL = re.compile(rf"x|-|\d+(/\d+)*|{_READING}|({SUPERSENSES.replace(' ', '|')})(/{_READING})?")
 _SENSE_SHEET_CHARACTERS = 80_000
 _REACH = 60
+_LETTERS = "abcdefghijklmnopqrst"
+SENSE_KINDS = ("senses", "synsets", "denser")
 
 Item = tuple[str, list[list]]  # what is shown, and the position of each of its marks
 
 
 def with_texts(marks: pl.DataFrame) -> pl.DataFrame:
+    if "text" in marks:
+        return marks
     parts = [
         own.with_columns(
             text=pl.col("sentence").replace_strict(corpus.texts(source, own["sentence"].to_list()))
@@ -64,32 +68,26 @@ def write_sheets(kind: str, marks: pl.DataFrame, size: int) -> None:
         write_items(f"{kind}-{number:02}", items[first : first + size])
 
 
-def write_sense_sheets(marks: pl.DataFrame) -> None:
+def write_sense_sheets(kind: str, marks: pl.DataFrame) -> None:
     """Each lemma with its numbered glosses, and then its lines."""
     sheets: list[list[Item]] = [[]]
-    for (lemma,), own in (
-        with_texts(marks).sort("rank", "turn").group_by("lemma", maintain_order=True)
-    ):
-        lines = [str(lemma).upper(), *glosses(str(lemma))]
-        for letter, (text, start, end) in zip(
-            "abcdefghijklmnopqrst", own["text", "start", "end"].iter_rows(), strict=False
-        ):
-            left = (
-                text[:start] if start < _REACH else text[start - _REACH : start].partition(" ")[2]
-            )
-            right = (
-                text[end:]
-                if len(text) < end + _REACH
-                else text[end : end + _REACH].rpartition(" ")[0]
-            )
-            lines.append(f" {letter}) {left}[{text[start:end]}]{right}")
-        if sum(len(text) for text, _ in sheets[-1]) > _SENSE_SHEET_CHARACTERS:
-            sheets.append([])
-        sheets[-1].append(
-            ("\n".join(lines), [list(r) for r in own[*POSITION, "lemma"].iter_rows()])
-        )
+    ordered = with_texts(marks).sort("rank", "lemma", "turn")
+    for (lemma,), rows in ordered.group_by("lemma", maintain_order=True):
+        for own in rows.iter_slices(len(_LETTERS)):
+            lines = [str(lemma).upper(), *glosses(str(lemma))]
+            shown = starmap(_line, own["text", "start", "end"].iter_rows())
+            lines += [f" {letter}) {line}" for letter, line in zip(_LETTERS, shown, strict=False)]
+            if sum(len(text) for text, _ in sheets[-1]) > _SENSE_SHEET_CHARACTERS:
+                sheets.append([])
+            sheets[-1].append(("\n".join(lines), list(map(list, own[*POSITION, "lemma"].rows()))))
     for number, items in enumerate(sheets):
-        write_items(f"senses-{number:02}", items)
+        write_items(f"{kind}-{number:02}", items)
+
+
+def _line(text: str, start: int, end: int) -> str:
+    left = text[:start] if start < _REACH else text[start - _REACH : start].partition(" ")[2]
+    right = text[end:] if len(text) < end + _REACH else text[end : end + _REACH].rpartition(" ")[0]
+    return f"{left}[{text[start:end]}]{right}"
 
 
 def glosses(lemma: str) -> Iterator[str]:
@@ -123,7 +121,7 @@ def store(name: str) -> list[str]:
             rows += [[*mark, label] for mark, label in zip(marks, labels, strict=True)]
     kind = name.rpartition("-")[0]
     (LABELS / kind).mkdir(parents=True, exist_ok=True)
-    columns = [*POSITION, "lemma" if kind == "senses" else "name", "label"]
+    columns = [*POSITION, "lemma" if kind in SENSE_KINDS else "name", "label"]
     table = pl.DataFrame(rows, columns, orient="row")
     table.write_csv(LABELS / kind / f"{name}.tsv", separator="\t")
     return faults
