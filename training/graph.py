@@ -44,7 +44,9 @@ class _Builder:
 
     def normalised(self, value: str, skipped: str, name: str) -> str:
         scale, shift = self.state[f"{name}.weight"], self.state[f"{name}.bias"]
-        return self.add("SkipLayerNormalization", value, skipped, scale, shift, epsilon=_EPSILON)
+        # ONNX Runtime's fused SkipLayerNormalization takes six times as long as these two.
+        value = self.add("Add", value, skipped, fused=False)
+        return self.add("LayerNormalization", value, scale, shift, fused=False, epsilon=_EPSILON)
 
     def layer(self, value: str, name: str) -> str:
         views = (

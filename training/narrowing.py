@@ -1,6 +1,6 @@
 """Fewer units in each feed-forward block, which is most of the network's cost.
 
-The units that the others can best stand in for go first, and the rest are refitted by least squares.
+The units that others can best stand in for go first, and the rest are refitted by least squares.
 """
 
 from collections.abc import Iterable
