@@ -72,7 +72,7 @@ class Batcher:
         weights, choices = np.zeros(len(targets), np.float32), {}
         for row, (example, target) in enumerate(targets):
             if target.reading:
-                readings[row] = reading_shares(target.reading)
+                readings[row] = schema.reading_shares(target.reading)
             own = self.candidates(example, target)
             gold = [schema.synset_rows()[name] for name in target.synsets]
             right, kinds = np.isin(own.synsets, gold), schema.synset_classes()[own.synsets]
@@ -119,16 +119,6 @@ class Batcher:
             for row, (lemma, synset) in enumerate(zip(own.lemmas, own.synsets, strict=True)):
                 own.counts[row, column] -= counts[entry_key(lemma), synset]
         return own
-
-
-def reading_shares(label: str) -> np.ndarray:
-    shares = np.zeros(len(schema.LABELS), np.float32)
-    if label == "-":
-        shares[0] = 1
-    else:
-        first = schema.LABELS.index(f"{label[:-1]}.literal")
-        shares[first : first + 3] = schema.GRADES[label[-1]]
-    return shares
 
 
 def _role(example: Example, start: int) -> int:

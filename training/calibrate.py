@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from polyseme.encoders.entries import Candidates
 from polyseme.encoders.senses import Heads, SenseEncoder, softmax
-from training import batches, own, passes, schema
+from training import own, passes, schema
 from training.examples import Example, Target
 
 # Our labeller finds unlisted types more readily than people do. Chosen on the tuning texts.
@@ -76,7 +76,7 @@ def _reading_shifts(seen: Sequence[Seen]) -> np.ndarray:
     """The labelled sentences were chosen for metonymy, which running text has less of."""
     labelled = [(target, heads) for target, heads, _ in seen if target.reading]
     scores = np.log([heads.labels for _, heads in labelled])
-    shares = np.array([batches.reading_shares(target.reading) for target, _ in labelled])
+    shares = np.array([schema.reading_shares(target.reading) for target, _ in labelled])
     readings = np.unique([label.split(".")[-1] for label in schema.LABELS], return_inverse=True)[1]
     shifts = _best(lambda x: -(shares * np.log(softmax(scores + x[readings]))).sum(), np.zeros(4))
     return shifts[readings]

@@ -22,7 +22,6 @@ from polyseme.encoders.words import NEITHER, find_words
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import (
     COPREDICATION,
-    OTHER,
     READINGS,
     UNDERSPECIFIED,
     DotType,
@@ -144,15 +143,12 @@ def taught(table: pl.DataFrame, finder: MentionFinder) -> Iterator[Lesson]:
 
 def labelled() -> Iterator[Lesson]:
     """The model-labelled mentions that the encoder itself learned from."""
-    order = bundled_encoder().labels
-    for example in passes.source("strata") + passes.source("written"):
-        for target in example.targets if example.language == "en" else ():
-            if label := target.reading:
-                shares = np.zeros(len(order))
-                first = order.index(OTHER if label == "-" else f"{label[:-1]}.literal")
-                own = (1,) if label == "-" else schema.GRADES[label[-1]]
-                shares[first : first + len(own)] = own
-                yield Lesson(Mention(example.text, target.start, target.end), shares)
+    for name in ("strata", "places", "written", "prose"):
+        for example in passes.source(name):
+            for target in example.targets if example.language == "en" else ():
+                if target.reading:
+                    mention = Mention(example.text, target.start, target.end)
+                    yield Lesson(mention, schema.reading_shares(target.reading))
 
 
 def by_type(lessons: Iterable[Lesson], dot_types: Sequence[DotType]) -> dict[str, list[Lesson]]:

@@ -10,7 +10,6 @@ from torch import Tensor, nn
 
 from training.network import Batch, Network
 
-_AT_ONCE = 32
 _DAMPING = 0.01
 
 
@@ -32,15 +31,20 @@ def narrow(network: Network, width: int, sample: Iterable[Batch]) -> None:
     network.set_width(width)
     for layer, (inward, outward) in zip(layers, wide, strict=True):
         weights = torch.cat([outward.weight, outward.bias[:, None]], dim=1)
-        kept, weights = _fewer_units(weights, products[outward], width)
+        kept, weights = fewer_units(weights, products[outward], width)
         layer.intermediate.dense.load_state_dict(
             {"weight": inward.weight[kept], "bias": inward.bias[kept]}
         )
         layer.output.dense.load_state_dict({"weight": weights[:, :-1], "bias": weights[:, -1]})
 
 
-def _fewer_units(weights: Tensor, products: Tensor, width: int) -> tuple[Tensor, Tensor]:
-    """The units to keep, and their new weights. The last column is the bias, which stays."""
+def fewer_units(
+    weights: Tensor, products: Tensor, width: int, at_once: int = 32
+) -> tuple[Tensor, Tensor]:
+    """The units to keep, and their new weights, given the summed `products` of each two.
+
+    The last column is the bias, which stays.
+    """
     kept = torch.arange(len(products), device=products.device)
     damping = _DAMPING * products.diag()[:-1].mean() * torch.ones_like(kept).diag()
     inverse = torch.linalg.inv(products + damping)
@@ -48,7 +52,7 @@ def _fewer_units(weights: Tensor, products: Tensor, width: int) -> tuple[Tensor,
         costs = weights.square().sum(dim=0) / inverse.diag()
         costs[-1] = torch.inf
         order = costs.argsort()
-        gone, rest = order[:_AT_ONCE], order[_AT_ONCE:].sort().values
+        gone, rest = order[:at_once], order[at_once:].sort().values
         stand_ins = torch.linalg.solve(inverse[gone][:, gone], inverse[gone][:, rest])
         weights = weights[:, rest] - weights[:, gone] @ stand_ins
         inverse, kept = inverse[rest][:, rest] - inverse[rest][:, gone] @ stand_ins, kept[rest]

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 import polars as pl
@@ -97,6 +98,12 @@ def written(folder: str) -> Iterator[Example]:
             yield example
 
 
+def written_words() -> Iterator[Example]:
+    """A phrase for each common foreign noun. Only its supersense was judged."""
+    for example in written("words"):
+        yield replace(example, targets=[replace(own, reading="") for own in example.targets])
+
+
 def _marked_nouns(example: Example, whole: bool) -> list[tuple[int, int, int]] | None:
     """Unless the `whole` sentence was marked, its other words may be nouns too."""
     if example.language == "de":
@@ -108,9 +115,9 @@ def _marked_nouns(example: Example, whole: bool) -> list[tuple[int, int, int]] |
     return nouns if whole else [*nouns, (0, len(example.text), UNKNOWN)]
 
 
-def written_senses() -> Iterator[Example]:
+def written_senses(folder: str) -> Iterator[Example]:
     """A phrase for each rare sense, as in "bishop 3 He castled and lost a [bishop]."."""
-    for file in sorted((LABELS / "rare").glob("*.txt")):
+    for file in sorted((LABELS / folder).glob("*.txt")):
         for line in file.read_text().splitlines():
             found = re.fullmatch(r"(\D+) (\d+) (.*)\[(.+)\](.*)", line)
             if found and found[1] in wordnet.senses():

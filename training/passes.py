@@ -13,6 +13,8 @@ from training.examples import Example, Target, outside_gold
 
 TESTED_ONE_IN = 10  # of a treebank's sentences
 _UNSEEN_ONE_IN = 5
+_DENSE = ("running", "places", "dense", "denser")  # with synsets for all of their nouns
+_SLIPS = dict(zip("esnuhlit", "cfunbtlr", strict=True))
 _EARLY_PHRASES = 4880  # for the senses of the commoner nouns
 
 
@@ -27,10 +29,13 @@ def source(name: str) -> list[Example]:
         "masc": public.masc,
         "glosses": public.tagged_glosses,
         "examples": public.wordnet_examples,
-        **{name: partial(own.written, name) for name in ("written", "prose", "modern-written")},
         "dot types": own.dot_type_examples,
-        "rare": own.written_senses,
+        "words": own.written_words,
     }
+    for folder in ("written", "prose", "modern-written"):
+        readers[folder] = partial(own.written, folder)
+    for folder in ("rare", "rare-again"):
+        readers[folder] = partial(own.written_senses, folder)
     if name in readers:
         return outside_gold(example for example in readers[name]() if example.targets)
     return outside_gold(example for example in own.labelled(name) if not example.is_held_out(name))
@@ -38,7 +43,7 @@ def source(name: str) -> list[Example]:
 
 def counted() -> tuple[list[Example], list[Example]]:
     """The examples whose senses are counted for the entries: SemCor, and modern text."""
-    return source("semcor"), source("senses")
+    return source("semcor"), [e for name in ("senses", *_DENSE) for e in source(name)]
 
 
 def is_unseen(noun: str) -> bool:
@@ -200,6 +205,34 @@ def seventh() -> list[Example]:
     return _recased(senses + _sample(source("examples"), 3000, 2) + readings + foreign)
 
 
+def _earlier(seed: int) -> list[Example]:
+    """A sample of each source that the first passes read."""
+    sizes = {"semcor": 6000, "rare": 3500, "examples": 2500, "written": 2000, "dot types": 1500}
+    sampled = [e for name, size in sizes.items() for e in _sample(source(name), size, seed)]
+    sampled += _contested(seed, 2500) + _sample(_novels(), 700, seed)
+    return sampled + _sample(_balanced_senses(seed, 1), 3000, seed) + _read_masc()[seed % 3 :: 3]
+
+
+def eighth() -> list[Example]:
+    return _recased(_earlier(8) + source("prose") + source("modern-written"))
+
+
+def _misread(example: Example, luck: random.Random) -> Example:
+    """With the slips of a scanner, so that an unknown name is judged by its context."""
+    letters = (_SLIPS.get(own, own) if luck.random() < 0.12 else own for own in example.text)
+    return replace(example, text="".join(letters))
+
+
+def _late(seed: int) -> list[Example]:
+    """The sentences that teach most for their length, and a sample of the earlier ones."""
+    english = [e for name in (*_DENSE, "prose", "rare-again") for e in source(name)]
+    names = ("modern-written", "words", *public.TREEBANKS.values())
+    foreign, luck = [e for name in names for e in source(name)], random.Random(seed)
+    places = [e for e in foreign if any(t.reading.startswith("locorg") for t in e.targets)]
+    noisy = [_misread(example, luck) for example in places if example.language == "de"]
+    return _recased(english + foreign + noisy + _earlier(seed))
+
+
 class Pass(NamedTuple):
     """`rates` are the learning rate at its start and end. `weights` are those of the losses.
 
@@ -223,4 +256,7 @@ PASSES = (
     Pass(fifth, (0.3, 0.0), _SENSES | {"classes": 0.8, "synsets": 2, "within types": 2}),
     Pass(sixth, (0.5, 0.5), _BOTH),
     Pass(seventh, (0.7, 0.7), _BOTH, NARROW),
+    Pass(eighth, (0.7, 0.65), _BOTH, NARROW),
+    Pass(partial(_late, 9), (0.6, 0.35), _BOTH, NARROW),
+    Pass(partial(_late, 10), (0.35, 0.0), _BOTH, NARROW),
 )

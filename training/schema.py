@@ -24,6 +24,16 @@ GRADES = {
 _NAMESAKES = 3  # a surname with so many bearers in WordNet tells none of them
 
 
+def reading_shares(label: str) -> np.ndarray:
+    shares = np.zeros(len(LABELS), np.float32)
+    if label == "-":
+        shares[0] = 1
+    else:
+        first = LABELS.index(f"{label[:-1]}.literal")
+        shares[first : first + 3] = GRADES[label[-1]]
+    return shares
+
+
 @cache
 def _pairs() -> dict[str, tuple[str, str]]:
     """Each synset's supersense and meta sense: of two, the commoner in that supersense."""

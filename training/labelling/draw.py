@@ -253,17 +253,17 @@ def senses() -> None:
 
 
 def rare() -> None:
-    """The senses of common nouns that nothing illustrates yet, for a phrase to be written."""
+    """The senses of common nouns that have one example at most, for a phrase to be written."""
     seen = Counter(
         (target.lemma, synset)
-        for name in ("semcor", "senses", "examples")
+        for name in ("semcor", "senses", "synsets", "examples", "rare")
         for example in passes.source(name)
         for target in example.targets
         for synset in target.synsets
     )
     ranked = pool().filter(~pl.col("name")).group_by("lemma").agg(pl.col("weight").sum())
     items = []
-    for lemma in ranked.sort("weight", "lemma", descending=True)["lemma"][:8000]:
+    for lemma in ranked.sort("weight", "lemma", descending=True)["lemma"][:12_000]:
         names = wordnet.senses().get(lemma, [])
         wanted = [
             seen[lemma, name] < 2 and lemma in wordnet.synsets()[name].lemmas for name in names

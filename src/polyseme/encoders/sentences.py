@@ -15,6 +15,8 @@ _MARGIN = 10  # pieces that a window of a longer sentence reads only as context
 _OPENING, _CLOSING = 0, 2
 # The tokenizer refuses half an emoji, and glues words across some control characters.
 _UNREADABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_CAPITALS = re.compile("[A-ZÀ-Þ]+")
+_LONG_IN_CAPITALS = re.compile("[A-ZÀ-Þ]{5,}")  # shorter ones are mostly acronyms
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
 
 Floats = NDArray[np.float32]
@@ -59,7 +61,7 @@ class SentenceEncoder:
 
     def encode(self, text: str, needed: Sequence[Offsets] | None = None) -> Encoded:
         """A long sentence is read in overlapping windows: those with `needed` spans, or all."""
-        encoding = self._tokenizer.encode(_UNREADABLE.sub(" ", text))
+        encoding = self._tokenizer.encode(self._readable(text))
         ids, offsets = encoding.ids or [_CLOSING], encoding.offsets or [(0, len(text))]
         if len(ids) <= WINDOW:
             return Encoded(offsets, self._run(ids))
@@ -72,6 +74,15 @@ class SentenceEncoder:
             read = self._run(ids[left : left + WINDOW])
             vectors[first : first + step] = read[first - left :][:step]
         return Encoded(offsets, vectors)
+
+    def _readable(self, text: str) -> str:
+        """Of the same length. The tokenizer would cut words in capitals into single letters."""
+        shouted = _CAPITALS if text.isupper() and " " in text else _LONG_IN_CAPITALS
+        return shouted.sub(lambda word: self._usual_case(word[0]), _UNREADABLE.sub(" ", text))
+
+    def _usual_case(self, word: str) -> str:
+        spellings = word.lower(), word.capitalize(), word
+        return min(spellings, key=lambda own: len(self._tokenizer.encode(own)))
 
     def _run(self, ids: list[int]) -> Floats:
         marked = [_OPENING, *ids, _CLOSING]

@@ -41,6 +41,13 @@ def test_a_word_in_no_wordnet_has_a_sense_but_no_synset():
     assert (row["lemma"], row["sense"], row["synset"]) == ("vlogger", "hum", None)
 
 
+def test_capitals_change_no_verdict():
+    text = "France signed the treaty with Spain."
+    plain, shouted = (tag(own, all=True) for own in (text, text.upper()))
+    for column in ("start", "reading", "supersense"):
+        assert plain.column(column) == shouted.column(column) != []
+
+
 def test_the_sense_goes_with_the_reading():
     meat, animal = tag(["We ate roast [lamb] with rice.", "A [lamb] was born on the farm today."])
     assert [(row["reading_name"], row["sense"]) for row in (meat, animal)] == [
