@@ -1,11 +1,12 @@
 """Figures for German, Spanish and French: `python -m training.measure_languages NAME...`."""
 
-import gzip
-from collections.abc import Iterator
+from collections.abc import Sequence
 
-from training import corpus, passes, public
+import conllu
+
+from training import modern, public
+from training.examples import Target
 from training.measure import Row, found_nouns, held_out, run_named, share, tag, truth
-from training.paths import SHARED
 
 # FrSemCor's classes and our supersenses, merged where the two schemes differ.
 MERGED = {
@@ -26,44 +27,51 @@ MERGED = {
 }
 
 
-def novels() -> None:
-    for language, kind in {"en": "running", **corpus.NOVELS}.items():
-        marked = held_out([kind], "--language", language)
-        print(language, "supersense", share(r["supersense"] in t.supersenses for t, r in marked))
-        print(language, "reading", share(r["reading"] == truth(t)[1] for t, r in marked))
+def accuracy() -> None:
+    """On model labels: the modern test sets, beside held-out English running text."""
+    _report("en", held_out(["running"]))
+    for language in modern.SOURCES:
+        texts, targets = zip(*modern.labelled(language), strict=True)
+        rows = [_marked(text, t.start, t.end) for text, t in zip(texts, targets, strict=True)]
+        tagged = (row for (row,) in tag(rows, "--language", language))
+        _report(language, list(zip(targets, tagged, strict=True)))
+
+
+def _report(language: str, marked: Sequence[tuple[Target, Row]]) -> None:
+    right = [(truth(target), row["reading"] == truth(target)[1]) for target, row in marked]
+    print(language, "supersense", share(r["supersense"] in t.supersenses for t, r in marked))
+    print(language, "reading", share(hit for _, hit in right))
+    print(language, "always `other`", share(name is None for (name, _), _ in right))
+    print(language, "reading, with a dot type", share(hit for (name, _), hit in right if name))
+
+
+def _marked(text: str, start: int, end: int) -> Row:
+    return {"text": text, "start": start, "end": end}
 
 
 def nouns() -> None:
-    for language, name in public.TREEBANKS.items():
-        print(name, found_nouns(public.treebank_sentences(name)[:: passes.TESTED_ONE_IN], language))
+    for language in public.TREEBANKS:
+        print(language, found_nouns(modern.sentences(language), language))
+    print("fr", found_nouns(modern.frsemcor()[1], "fr"))
 
 
 def frsemcor() -> None:
-    """The common nouns of the second half that have one plain class, or a choice of them."""
+    print(share(got in wanted for wanted, got, _ in french_classes(modern.frsemcor()[1])))
+
+
+def french_classes(sentences: conllu.SentenceList) -> list[tuple[set[str], str | None, Row]]:
+    """The right classes and ours, for common nouns with one plain class or a choice of them."""
     merged = {name: key for key, names in MERGED.items() for name in names.split()}
-    with gzip.open(SHARED / "gold/frsemcor/even_sentences.tsv.gz", "rt", encoding="utf-8") as file:
-        blocks = file.read().strip().split("\n\n")
-    nouns = [noun for block in blocks[len(blocks) // 2 :] for noun in _french_nouns(block)]
-    nouns = [(row, labels) for row, labels in nouns if set(labels) <= merged.keys()]
-    tagged = tag([row for row, _ in nouns], "--language", "fr")
-    pairs = zip(nouns, tagged, strict=True)
-    print(
-        share(merged.get(row["supersense"]) in map(merged.get, own) for (_, own), (row,) in pairs)
-    )
-
-
-def _french_nouns(block: str) -> Iterator[tuple[Row, list[str]]]:
-    lines = block.splitlines()
-    text, done = next(line[9:] for line in lines if line.startswith("# text = ")), 0
-    for _, form, _, pos, _, label in (line.split("\t") for line in lines if line[0] != "#"):
-        if (start := text.find(form, done)) >= 0:
-            done = start + len(form)
-            if pos == "NC":
-                yield (
-                    {"text": text, "start": start, "end": done},
-                    label.replace("+", "/").split("/"),
-                )
+    rows, wanted = [], []
+    for sentence in sentences:
+        for start, end, token in public.placed_tokens(sentence):
+            labels = token["label"].replace("+", "/").split("/")
+            if token["xpos"] == "NC" and set(labels) <= merged.keys():
+                rows.append(_marked(sentence.metadata["text"], start, end))
+                wanted.append({merged[label] for label in labels})
+    pairs = zip(wanted, tag(rows, "--language", "fr"), strict=True)
+    return [(own, merged.get(row["supersense"]), row) for own, (row,) in pairs]
 
 
 if __name__ == "__main__":
-    run_named(novels, nouns, frsemcor)
+    run_named(accuracy, nouns, frsemcor)
