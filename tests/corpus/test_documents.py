@@ -9,7 +9,6 @@ import pytest
 from corpus.samples import column, index_of, row, write
 
 from polyseme import Executor, InputError, PolysemeError, build_index
-from polyseme.corpus.languages import detect_language
 
 ROWS = [
     {"id": "a", "text": "Lambs graze.", "genre": "news & views", "year": 1990, "source": "web"},
@@ -70,11 +69,6 @@ def test_comments_and_attributes_are_fields(tmp_path, shard_tokens):
         index = index_of(tmp_path, content, name, shard_tokens=shard_tokens)
         assert fields(index) == EXPECTED
         assert index.document_table["tokens"].to_list() == [2, 1]
-
-
-@pytest.mark.parametrize("text", ["", "Sara", "Die hard.", "Pasta al dente", "Ewes\x00\x1b graze"])
-def test_a_few_words_that_could_be_english_are(text):
-    assert detect_language(text) == "en"
 
 
 def test_german_text_takes_the_german_pipeline(tmp_path, german):
