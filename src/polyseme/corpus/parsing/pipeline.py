@@ -63,10 +63,17 @@ class Parser:
 
 def _tune(nlp: Any) -> None:
     """Settings that make a pipeline quicker and leave its annotation as it is."""
+    from spacy.pipeline import Lemmatizer
     from thinc.api import Model, NumpyOps
 
     if hasattr(nlp.tokenizer, "max_cache_size"):
         nlp.tokenizer.max_cache_size = _MAX_STRINGS
+    for _, component in nlp.pipeline:
+        if isinstance(component, Lemmatizer):
+            # Its dictionary comes as lists, which it searches from end to end.
+            table = component.lookups.get_table("lemma_index", {})
+            for pos, words in list(table.items()):
+                table[pos] = dict.fromkeys(words)
     models = (getattr(component, "model", None) for _, component in nlp.pipeline)
     for layer in (part for model in models if isinstance(model, Model) for part in model.walk()):
         if type(layer.ops) is NumpyOps:

@@ -35,10 +35,6 @@ class Rules:
         self.longest = max(map(len, patterns))
         self.separator = Doc(nlp.vocab, [_SEPARATOR], pos=["X"]).to_array(_COLUMNS).tobytes()
         self.known: dict[bytes, bytes] = {}
-        # The lemmatiser's dictionary comes as lists, which it searches from end to end.
-        table = self.components[1].lookups.get_table("lemma_index")
-        for pos, words in list(table.items()):
-            table[pos] = dict.fromkeys(words)
 
     def apply(self, docs: Sequence[Any]) -> None:
         tokens = [doc.to_array(_COLUMNS).view(_ROW).ravel().tolist() for doc in docs]
