@@ -1,4 +1,6 @@
 import sys
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tiny_encoder import save_tiny_encoder
 from transformers import AutoConfig, AutoModel, AutoTokenizer, ByT5Tokenizer
+from transformers.utils.hub import hf_api
 
 from polyseme.encoders.checkpoints import Checkpoint
 from polyseme.encoders.huggingface import Encoder, View
@@ -144,6 +147,45 @@ def test_the_recorded_revision_is_loaded_after_the_model_has_changed(tmp_path, m
     (home / "refs" / "main").write_text(new)
     assert Encoder(Checkpoint.stated(recorded.fields())).checkpoint.revision == old
     assert Encoder("made/up").checkpoint.fingerprint != recorded.fingerprint
+
+
+@pytest.mark.parametrize("silent_on", ["/made/up", "/api/"])
+def test_a_hub_that_stops_answering_is_given_up(folder, tmp_path, monkeypatch, silent_on):
+    ended, waited_out = threading.Event(), []
+
+    class Hub(SimpleHTTPRequestHandler):
+        def send_head(self):
+            if silent_on not in self.path:
+                return super().send_head()
+            waited_out.append(not ended.wait(30))
+            return None
+
+        def translate_path(self, path):
+            return str(Path(folder, Path(path).name))
+
+        def end_headers(self):
+            self.send_header("ETag", Path(self.path).name)
+            self.send_header("X-Repo-Commit", "a" * 40)
+            super().end_headers()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
+        site = f"http://127.0.0.1:{hub.server_port}"
+        template = site + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(hf_api(), "endpoint", site)
+        monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", site)
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT", 1)
+        threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            with pytest.raises(
+                PolysemeError, match=r"your connection.*(timed out|couldn't connect)"
+            ):
+                Encoder("made/up")
+        finally:
+            ended.set()
+            hub.shutdown()
+    assert not any(waited_out)
 
 
 @pytest.mark.parametrize("model_type", ["bart", "t5"])

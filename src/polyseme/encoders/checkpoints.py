@@ -60,8 +60,7 @@ def load_checkpoint(wanted: Checkpoint, dtype: Any) -> tuple[Any, Any, Checkpoin
         except (OSError, ValueError):
             if Path(name).is_dir():
                 raise
-            log.info("Downloading %s, which is needed only once.", name)
-            tokenizer, model = _whole(wanted, dtype, offline=False)
+            tokenizer, model = _downloaded(wanted, dtype)
     except PolysemeError:
         raise
     except Exception as error:  # the hub, the tokenizer and the weights each have their own
@@ -78,6 +77,25 @@ def load_checkpoint(wanted: Checkpoint, dtype: Any) -> tuple[Any, Any, Checkpoin
             "Give the folder of the tagger's own encoder with --encoder, or train it again."
         )
     return tokenizer, model, found
+
+
+def _downloaded(wanted: Checkpoint, dtype: Any) -> tuple[Any, Any]:
+    """Left to itself, the hub's client waits many minutes for a file, and for ever for a list."""
+    hub = required("huggingface_hub")
+    log.info("Downloading %s, which is needed only once.", wanted.name)
+    url = hub.hf_hub_url(wanted.name, "config.json", revision=wanted.revision)
+    seconds, session = hub.constants.HF_HUB_ETAG_TIMEOUT, hub.get_session()
+    hub.get_hf_file_metadata(url, timeout=seconds)
+
+    def limit_wait(request: Any) -> None:
+        waits = request.extensions["timeout"]
+        request.extensions["timeout"] = {step: wait or seconds for step, wait in waits.items()}
+
+    session.event_hooks["request"].append(limit_wait)
+    try:
+        return _whole(wanted, dtype, offline=False)
+    finally:
+        session.event_hooks["request"].remove(limit_wait)
 
 
 def _whole(wanted: Checkpoint, dtype: Any, *, offline: bool) -> tuple[Any, Any]:
