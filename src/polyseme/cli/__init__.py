@@ -1,5 +1,6 @@
 """The `polyseme` command: arguments in, tables out."""
 
+import gc
 import logging
 import os
 import sys
@@ -54,3 +55,5 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (PolysemeError, OSError) as error:
         sys.exit(printable(f"Error: {error}"))
+    finally:
+        gc.freeze()  # or Python spends a third of a second on Numba's objects as it exits

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import takewhile
 
 import numpy as np
 import polars as pl
@@ -137,13 +138,9 @@ class _Scan:
         )
 
     def _check_encoding(self, piece: bytes) -> None:
-        try:
-            piece.decode()
-            byte = piece.find(0)
-        except UnicodeDecodeError as error:
-            byte = error.start
-        if byte >= 0:
-            path, line = self._place(self.piece_lines[-1] + piece.count(b"\n", 0, byte))
+        if not _is_text(piece):
+            above = sum(1 for _ in takewhile(_is_text, piece.split(b"\n")))
+            path, line = self._place(self.piece_lines[-1] + above)
             raise wrong_encoding(path, "UTF-8", line)
 
     def _words(self, joined: pl.Series) -> pl.DataFrame:
@@ -231,6 +228,14 @@ class _Scan:
     def _place(self, line: int) -> tuple[str, int | None]:
         part = self._part(line)
         return part.path, None if self.layout.converted else part.first_line + line - part.start
+
+
+def _is_text(data: bytes) -> bool:
+    try:
+        pl.Series([data]).cast(pl.String)  # checks UTF-8 ten times as quickly as decoding does
+    except pl.exceptions.ComputeError:
+        return False
+    return 0 not in data
 
 
 def _numbered(

@@ -18,6 +18,7 @@ _COMMENT = re.compile(r"#\s*(newdoc\s+|meta::)?([^=]+?)\s*=\s*(.*)")
 _OF_A_SENTENCE = re.compile(r"sent_id|text([_ \[].*)?|translit|newpar.*")
 # Other comments that stand after the sentence's own are taken to be the sentence's.
 _OF_A_DOCUMENT = ("author", "date", "genre", "source", "title", "url", "year")
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Document(NamedTuple):
@@ -31,7 +32,7 @@ class Document(NamedTuple):
         fields = {key.lower(): value for key, value in fields.items()}
         name = next(filter(None, map(fields.get, ("id", "file", "name", "url", "title"))), source)
         kept = [item for item in fields.items() if item[0] != "id" and _is_field(item[1])]
-        return cls(name, source, json.dumps(dict(kept[:MAX_FIELDS]), ensure_ascii=False))
+        return cls(name, source, _as_json(dict(kept[:MAX_FIELDS])) if kept else "{}")
 
 
 def cell(text: str) -> str:
