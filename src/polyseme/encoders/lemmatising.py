@@ -7,7 +7,14 @@ from polyseme.encoders.entries import Entries
 
 _SINGULAR_ENDING = re.compile(r"(ics|ss|us|is)$")
 _INFINITIVE = re.compile(r"(ar|er|ir|re)$")
-_SHORTEST_HEAD = 3  # characters
+_SHORTEST_HEAD, _SHORTEST_GERMAN_PART = 3, 4  # characters
+# What shows that a word outside the dictionary is a plural. It lacks "temps" and "pays" too.
+_PLURAL_ENDING = {
+    "es": re.compile(r"[aeo]s$"),
+    "fr": re.compile(r"(es|eurs|oirs|ons|iens|[ae]nts|ats|els|ifs)$"),
+}
+_SPANISH_ES = re.compile(r"([aeiou])([dlnry])es$")
+_STRESSED = str.maketrans("aeiou", "áéíóú")
 
 
 def english_lemma(noun: str, listed: str | None, is_name: bool, entries: Entries) -> str:
@@ -33,31 +40,59 @@ def english_lemma(noun: str, listed: str | None, is_name: bool, entries: Entries
 
 
 def foreign_lemma(noun: str, is_name: bool, language: str) -> str:
-    """In German, French or Spanish. simplemma knows no parts of speech, so verbs are ruled out."""
-    from simplemma import lemmatize
+    """In German, French or Spanish. simplemma knows no parts of speech, so verbs are ruled out.
 
-    words = noun.split()
-    if language == "de":
-        lemma = " ".join([*words[:-1], lemmatize(words[-1], language)])
-        if is_name:
-            return lemma if noun == f"{lemma}s" else noun
-        return noun if lemma.split()[-1].islower() or noun.isupper() else lemma
-    if (is_name and not noun.islower()) or noun.isupper():
+    >>> foreign_lemma("U-Bahnhöfen", False, "de"), foreign_lemma("grands-mères", False, "fr")
+    ('U-Bahnhof', 'grand-mère')
+    """
+    if noun.isupper():
         return noun
-    return " ".join([_singular(words[0].lower(), language), *words[1:]])
+    if language == "de":
+        cut = max(noun.rfind(" "), noun.rfind("-")) + 1
+        lemma = noun[:cut] + _german(noun[cut:], compound=not is_name)
+        return lemma if not is_name or noun == f"{lemma}s" else noun
+    if is_name and not noun.islower():
+        return noun
+    first, *rest = noun.split()
+    return " ".join([_singular(first.lower(), language), *rest])
+
+
+def _german(word: str, compound: bool) -> str:
+    """A compound that no dictionary has inflects as its last part does."""
+    from simplemma import is_known, lemmatize
+
+    parts = range(_SHORTEST_HEAD, len(word) - _SHORTEST_GERMAN_PART + 1) if compound else ()
+    for cut in (0, *parts) if word else ():
+        head = word[cut:].capitalize() if cut else word
+        if is_known(head, "de"):
+            lemma = lemmatize(head, "de")
+            return word if lemma.islower() else word[:cut] + (lemma.lower() if cut else lemma)
+    return word
 
 
 def _singular(word: str, language: str) -> str:
     from simplemma import is_known, lemmatize
 
-    if not word.endswith(("s", "x")) or (lemma := lemmatize(word, language)) == word:
+    if "-" in word.strip("-"):
+        if is_known(word, language):
+            whole = lemmatize(word, language)
+            return whole if "s-" in word or word.endswith(("s", "x")) else word
+        return "-".join(_singular(part, language) for part in word.split("-"))
+    if not word.endswith(("s", "x")) or len(word) < _SHORTEST_HEAD:
+        return word
+    lemma, known = lemmatize(word, language), is_known(word, language)
+    if lemma == word and (known or not _PLURAL_ENDING[language].search(word)):
         return word
     verb = _INFINITIVE.search(lemma) and not word.startswith(lemma)
     if word.endswith("x"):
         return word if verb else lemma
-    if language == "es" and not verb and len(lemma) < len(word) - 1:
-        return lemma
-    if language == "es" and re.search("[aeiou][dlnr]es$", word) and is_known(word[:-2], language):
-        return word[:-2]
-    # Here simplemma gives a verb, or the masculine "hijo" for "hijas".
+    if language == "es" and word.endswith("es"):
+        if not verb and len(lemma) < len(word) - 1:
+            return lemma
+        if end := _SPANISH_ES.search(word):
+            stressed = word[: end.start()] + end[1].translate(_STRESSED) + end[2]
+            for singular in (stressed, word[:-2]):
+                if is_known(singular, language):
+                    return singular
+    # Here simplemma gives a verb, nothing, or the masculine "hijo" for "hijas".
     return word[:-1]

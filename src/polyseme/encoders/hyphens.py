@@ -1,0 +1,34 @@
+"""German, French and Spanish write one noun with hyphens where English writes several."""
+
+import re
+from collections.abc import Sequence
+
+from polyseme.encoders.words import Offsets
+
+_PART = r"(?:[dl]['’])?[^\W_]++"
+_CLITIC = r"(?:t|ci|là|ce|je|tu|ils?|elles?|on|[nv]ous|[mt]oi|lui|mêmes?)\b"
+# A German noun ends in a part with a capital: "CDU-nahe" is an adjective.
+_WHOLE = {
+    "de": re.compile(r"\b(?:[^\W_]++[-‐‑]){1,8}[A-ZÄÖÜ]\w*"),
+    "es": re.compile(rf"([A-Z])\1\. ?([A-Z])\2\b\.?|\b{_PART}(?:[-‐‑]{_PART}){{1,8}}"),
+    "fr": re.compile(rf"\b[^\W_]++(?:[-‐‑](?!{_CLITIC}){_PART}){{1,8}}"),
+}
+
+
+def whole_words(text: str, nouns: Sequence[Offsets], language: str) -> list[Offsets]:
+    """The nouns, each grown to the hyphenated word that it is a part of.
+
+    >>> whole_words("Die U-Bahn hält.", [(4, 5), (6, 10)], "de")
+    [(4, 10)]
+    """
+    words = [word.span() for word in _WHOLE[language].finditer(text)] if language in _WHOLE else []
+    grown: list[Offsets] = []
+    for start, end in nouns:
+        for left, right in words:
+            if left < end and start < right:
+                start, end = min(start, left), max(end, right)
+        if grown and start < grown[-1][1]:
+            start, before = grown.pop()
+            end = max(end, before)
+        grown.append((start, end))
+    return grown
