@@ -63,6 +63,7 @@ def test_scores_worked_out_on_paper():
         "clear_accuracy": 3 / 4,
         "expert_clear_accuracy": 3 / 4,
         "underspecified_auc": 1,
+        "metonymic_auc": 3 / 4,
     }
     assert {key: rows["all"][key] for key in expected} == pytest.approx(expected)
     assert rows["all"]["recall_underspecified"] is None

@@ -13,8 +13,9 @@ _SECTIONS = (
     ),
     (
         "F1 and V-measure",
-        "Macro-F1 is the mean over the readings that the set has. The baseline's V-measure is 0.",
-        ("macro_f1", "baseline_macro_f1", "v_measure"),
+        "Macro-F1 is the mean over the readings that the set has. The baseline's V-measure is 0. "
+        "The AUC says how well metonymic mentions are ranked above literal ones; chance is .5.",
+        ("macro_f1", "baseline_macro_f1", "v_measure", "metonymic_auc"),
     ),
     (
         "Calibration",

@@ -32,9 +32,9 @@ COLUMNS = (
     *("mentions", "accuracy", "low", "high", "baseline_accuracy"),
     *("macro_f1", "baseline_macro_f1", "v_measure", "calibration_error", "brier", "baseline_brier"),
     *(f"recall_{reading}" for reading in READINGS),
-    *("clear_accuracy", "expert_clear_accuracy", "underspecified_auc"),
+    *("clear_accuracy", "expert_clear_accuracy", "underspecified_auc", "metonymic_auc"),
 )
-MAIN_COLUMNS = (*COLUMNS[:10], "v_measure", "calibration_error")
+MAIN_COLUMNS = (*COLUMNS[:10], "v_measure", "metonymic_auc", "calibration_error")
 
 
 class _Outcomes(NamedTuple):
@@ -70,7 +70,8 @@ def evaluate_tagger(
     """Scores for each labelled file, or each one in a folder: overall (lemma "all") and by lemma.
 
     The baseline always gives the file's most frequent reading. `low` and `high` bound the
-    accuracy at 95%. Where a file has an expert's labels, `clear_accuracy` stands beside the
+    accuracy at 95%. `metonymic_auc` says how well that probability ranks the metonymic mentions
+    above the literal. Where a file has an expert's labels, `clear_accuracy` stands beside the
     expert's own on the rows that neither the expert nor the vote calls underspecified, and
     `underspecified_auc` says how well that probability finds the expert's underspecified rows.
     `rows` keeps the even or the odd data rows, counting from 0.
@@ -224,6 +225,9 @@ def _scores(outcomes: _Outcomes, prior: dict[str, float]) -> Row:
         "brier": float(outcomes.squared_error.mean()),
         "baseline_brier": float(sum(p**2 for p in prior.values()) - 2 * expected + 1),
     }
+    if METONYMIC in truth and LITERAL in truth:
+        two = outcomes.where((truth == METONYMIC) | (truth == LITERAL))
+        scores["metonymic_auc"] = float(roc_auc_score(two.truth == METONYMIC, two.metonymic))
     recalls = {f"recall_{r}": float(right[truth == r].mean()) for r in READINGS if r in truth}
     return scores | recalls | (_against_expert(outcomes) if outcomes.expert[0] else {})
 
