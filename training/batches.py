@@ -80,7 +80,8 @@ class Batcher:
                 classes[row] = np.isin(np.arange(classes.shape[1]), schema.synset_classes()[gold])
             elif target.supersenses:
                 right = np.isin(self.supersenses[kinds], target.supersenses)
-                classes[row] = np.isin(self.supersenses, target.supersenses)
+                name = example.language != "de" and example.text[target.start].isupper()
+                classes[row] = schema.usual_classes(target.supersenses, name)
             if not gold and (right.any() or (len(kinds) and not target.supersenses)):
                 possible = kinds[right] if right.any() else kinds
                 classes[row] = np.isin(np.arange(classes.shape[1]), possible)

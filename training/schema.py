@@ -21,6 +21,7 @@ GRADES = {
     "4": (0.06, 0.76, 0.18),
     "5": (0.0, 0.98, 0.02),
 }
+_USUAL, _USUAL_FOR_NAMES = 0.045, 0.2  # of a supersense's synsets
 _NAMESAKES = 3  # a surname with so many bearers in WordNet tells none of them
 
 
@@ -48,6 +49,15 @@ def _pairs() -> dict[str, tuple[str, str]]:
 @cache
 def classes() -> list[tuple[str, str]]:
     return sorted(set(_pairs().values()))
+
+
+@cache
+def usual_classes(supersenses: tuple[str, ...], name: bool) -> np.ndarray:
+    """Which classes a label with only supersenses stands for. Freak pairs would soak up names."""
+    counts = Counter(_pairs().values())
+    totals = Counter(supersense for supersense, _ in _pairs().values())
+    least = _USUAL_FOR_NAMES if name else _USUAL
+    return np.array([c[0] in supersenses and counts[c] >= least * totals[c[0]] for c in classes()])
 
 
 @cache

@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
-from itertools import chain
+from itertools import chain, starmap
 from typing import TYPE_CHECKING, Self
 
 from polyseme.encoders.entries import FOLDER, Candidates, entry_key
+from polyseme.encoders.hyphens import whole_words
 from polyseme.encoders.lemmatising import english_lemma, foreign_lemma
 from polyseme.encoders.linked import LinkedWordnet
 from polyseme.encoders.senses import Heads, SenseEncoder, bundled_encoder, bundled_glosses
@@ -128,7 +129,7 @@ class SenseTagger(Tagger):
         text, spans, names = sentence
         if spans is None:
             found = self.network.find(text, encoded, partial(self._is_compound, language))
-            spans = keeping(names, (Span(*bounds) for bounds in found))
+            spans = keeping(names, starmap(Span, whole_words(text, found, language)))
         tags = []
         heads = self.network.heads(encoded.means([span[:2] for span in spans]))
         for span, own in zip(spans, heads, strict=True):
