@@ -37,6 +37,7 @@ class Case:
     peer_name: str = ""
     target: float | None = None  # the least ratio wanted on the large input
     self_timed: bool = False  # the last line printed is the time in seconds, as for a page
+    prepare: Command | None = None  # run first, untimed, and only if the case is chosen
 
 
 def polyseme(*arguments: str | Path) -> Command:

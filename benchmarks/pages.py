@@ -32,15 +32,11 @@ def cases(inputs: Inputs) -> Iterator[Case]:
     noun_page = pages(inputs.index, *nouns)
     if inputs.size == "small":
         yield Case("page: noun", noun_page, self_timed=True)
-        return
-    smaller = pages(million_index(inputs), *nouns), "the same on 1M tokens"
-    yield Case("page: noun", noun_page, *smaller, target=1 / 3, self_timed=True)
+    else:
+        smaller = pages(million_index(inputs), *nouns), "the same on 1M tokens"
+        yield Case("page: noun", noun_page, *smaller, target=1 / 3, self_timed=True)
     busy = pages(inputs.index, "--while-tagging", *nouns)
     yield Case("page: noun, while tagging", busy, noun_page, "the same, idle", self_timed=True)
-    tagger = inputs.work / "induced"
-    if not tagger.exists():
-        induce = polyseme("induce", "animeat", "--index", inputs.index, "-o", tagger)
-        subprocess.run(induce, check=True, capture_output=True)
     for name, paths in {
         "overview": ["/"],
         "alternation": [f"/alternation/{pair}" for pair in ("anm-fod", "fod-plt", "art-com")],
@@ -49,9 +45,16 @@ def cases(inputs: Inputs) -> Iterator[Case]:
         "shares by source": [f"/shares/{noun}?tagger=fast" for noun in NOUNS[:3]],
         "audit": ["/audit"],
         "text, fast": ["/text?" + urlencode({"text": PASSAGE * 100, "tagger": "fast"})],
-        "induced senses": ["--tagger", tagger, "/senses/induced"],
+        "text, every noun": ["/text?" + urlencode({"text": PASSAGE * 100})],
+        "a noun's senses": [f"/uses/{noun}" for noun in ("water", "school", "time")],
+        "rates": ["/rates?class=metonymy"],
+        "sentences behind a rate": ["/sentences?class=metonymy&reading=metonymic"],
     }.items():
         yield Case(f"page: {name}", pages(inputs.index, *paths), self_timed=True)
+    tagger = inputs.work / "induced"
+    induce = polyseme("induce", "animeat", "--index", inputs.index, "-o", tagger, "--overwrite")
+    senses = pages(inputs.index, "--tagger", tagger, "/senses/induced")
+    yield Case("page: induced senses", senses, self_timed=True, prepare=induce)
 
 
 def pages(index: Path, *arguments: str | Path) -> Command:

@@ -2,8 +2,9 @@
 
     python benchmarks/run.py CORPUS WORK [--only WORD...] [--sizes small large]
 
-CORPUS is a folder of English CoNLL-U files: the large input. The small input is one of them,
-cut to about 300,000 tokens. Prepared inputs are kept in WORK. Prints a Markdown table.
+CORPUS is a folder of English CoNLL-U files: the large input. The small input is the start of
+the largest two, about 300,000 tokens in all. Prepared inputs are kept in WORK.
+Prints a Markdown table.
 """
 
 import argparse
@@ -15,8 +16,8 @@ from pathlib import Path
 
 from harness import Case, Command, Inputs, measure, polyseme
 
-AREAS = ("corpus", "nouns", "induction", "tagging", "usage", "pages")
-SMALL_BYTES = 11_000_000
+AREAS = ("corpus", "nouns", "induction", "tagging", "usage", "interfaces", "pages")
+SMALL_BYTES = 5_500_000
 # Quick commands are repeated until they have run for about this long, and the median is taken.
 SECONDS_TO_FILL, MOST_REPEATS = 3, 9
 
@@ -25,11 +26,13 @@ def prepare(size: str, corpus: Path, work: Path) -> Inputs:
     work = work / size
     work.mkdir(parents=True, exist_ok=True)
     if size == "small":
-        with max(corpus.glob("*.conllu"), key=lambda file: file.stat().st_size).open("rb") as file:
-            start = file.read(SMALL_BYTES)
+        largest = sorted(corpus.glob("*.conllu"), key=lambda file: file.stat().st_size)[-2:]
         corpus = work / "corpus"
         corpus.mkdir(exist_ok=True)
-        (corpus / "sample.conllu").write_bytes(start[: start.rindex(b"\n\n") + 2])
+        for path in largest:
+            with path.open("rb") as file:
+                start = file.read(SMALL_BYTES)
+            (corpus / path.name).write_bytes(start[: start.rindex(b"\n\n") + 2])
     if not (work / "index").exists():
         subprocess.run(
             polyseme("index", corpus, "-o", work / "index"), check=True, capture_output=True
@@ -43,11 +46,11 @@ def timed(command: Command, out: Path, self_timed: bool) -> tuple[float, float]:
     return measure(command, out, repeats, self_timed) if repeats else (seconds, peak)
 
 
-def rows(inputs: Inputs, cases: Iterator[Case], only: list[str]) -> Iterator[list[str]]:
+def rows(inputs: Inputs, cases: Iterator[Case]) -> Iterator[list[str]]:
     peers: dict[tuple[str, ...], float] = {}
     for case in cases:
-        if only and not any(word in case.name for word in only):
-            continue
+        if case.prepare:
+            subprocess.run(case.prepare, check=True, capture_output=True)
         seconds, peak = timed(case.ours, inputs.out, case.self_timed)
         row = [case.name, inputs.size, f"{seconds:.3g}", f"{peak:.0f}", "", "", "", ""]
         if case.peer:
@@ -73,14 +76,20 @@ def main() -> None:
     parser.add_argument(
         "--sizes", nargs="+", choices=["small", "large"], default=["small", "large"]
     )
+    parser.add_argument("--targets", action="store_true", help="only cases that have a target")
     arguments = parser.parse_args()
+
+    def wanted(case: Case) -> bool:
+        named = not arguments.only or any(word in case.name for word in arguments.only)
+        return named and bool(case.target or not arguments.targets)
+
     print("| Job | Input | Seconds | Peak MB | Peer | Its seconds | Ratio | Target |")
     print("| --- | --- | ---: | ---: | --- | ---: | ---: | --- |")
     # The small input comes first, which also warms the compile cache.
     for size in arguments.sizes:
         inputs = prepare(size, arguments.corpus.resolve(), arguments.work.resolve())
         for area in arguments.areas:
-            for row in rows(inputs, importlib.import_module(area).cases(inputs), arguments.only):
+            for row in rows(inputs, filter(wanted, importlib.import_module(area).cases(inputs))):
                 print(f"| {' | '.join(row)} |", flush=True)
 
 

@@ -22,6 +22,11 @@ TAG = """
 import pathlib, polyseme, sys
 polyseme.tag(pathlib.Path(sys.argv[1]), all=sys.argv[2] == "all", fast=sys.argv[2] == "fast")
 """
+FRAME = """
+import pandas, polyseme, sys
+polyseme.tag(pandas.read_json(sys.argv[1], lines=True), documents=True, all=True).to_pandas()
+"""
+GERMAN = "Berlin hat gestern {} Schulen und Kirchen neue Bücher für den Unterricht versprochen."
 RELEASED = "import sys; sys.path.insert(0, sys.argv.pop(1)); from polyseme.cli import main; main()"
 SHARES = """
 import sys
@@ -63,6 +68,12 @@ def running_text(inputs: Inputs, sentences: int) -> Path:
     return file
 
 
+def as_rows(text: Path) -> Path:
+    rows = ({"text": paragraph} for paragraph in text.read_text("utf-8").split("\n\n"))
+    text.with_suffix(".jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return text.with_suffix(".jsonl")
+
+
 def released(inputs: Inputs) -> Path:
     """The source of the last release, from this repository's history."""
     archive = inputs.work / "released.zip"
@@ -83,6 +94,14 @@ def cases(inputs: Inputs) -> Iterator[Case]:
     yield Case("tag --all, beside 0.1.0", every, old, "tag in 0.1.0", target=2)
     yield Case("tag --all, ten times the text", polyseme("tag", "--all", tenfold, *rows))
     yield Case("tag --all (Python)", python(TAG, text, "all"), stock, "spaCy")
+    documents = ("tag", "--all", "--documents", as_rows(text), *rows)
+    yield Case("tag --documents", polyseme(*documents), every, "the same as running text")
+    frame = python(FRAME, as_rows(text))
+    yield Case("tag a data frame (Python)", frame, every, "the same as running text")
+    german = inputs.work / "german.txt"
+    german.write_text("\n\n".join(GERMAN.format(n) for n in range(SENTENCES[inputs.size])), "utf-8")
+    yield Case("tag --all, German", polyseme("tag", "--all", german, *rows))
+    yield Case("tag --all, German (Python)", python(TAG, german, "all"))
     yield Case("tag, one sentence", polyseme("tag", one), numpy, "import numpy", target=1 / 12)
     yield Case("tag --fast, one sentence", polyseme("tag", "--fast", one), numpy, "import numpy")
     default = {"peer": polyseme("tag", many, *rows), "peer_name": "tag"}
