@@ -238,3 +238,11 @@ def test_a_taggers_output_in_a_txt_file_is_not_parsed_as_prose(tmp_path):
     tagged = "The\tDT\tthe\neels\tNNS\teel\nswim\tVVP\tswim\n.\tSENT\t.\n"
     assert "--from vertical" in refusal(tmp_path, tagged, "tagged.txt")
     assert texts(index_of(tmp_path, tagged, "tagged.txt", format="vertical")) == ["The eels swim ."]
+
+
+def test_each_tei_text_is_a_document_and_a_contraction_has_its_parts(tmp_path):
+    content = """<teiCorpus><TEI><text><s><w pos="NOUN">Lana</w>
+    <w>del<w norm="de" pos="ADP"/><w norm="el" pos="DET"/></w> <w pos="NOUN">sur</w></s></text></TEI
+    ><TEI><text><s><w pos="NOUN">Ovejas</w></s></text></TEI></teiCorpus>"""
+    index = index_of(tmp_path, content, "corpus.xml")
+    assert (texts(index), index.documents) == (["Lana de el sur", "Ovejas"], 2)

@@ -41,9 +41,9 @@ class _Reader:
         self.path = path
         self.lines: list[str] = []
         self.sentence: list[_Token] = []
-        self.fields: dict[str, str] = {}  # of a document that has had no token yet
+        self.fields: dict[str, str] | None = None  # of a document that has had no token yet
         self.open_sentences = 0
-        self.after_word = False
+        self.after_word = self.is_part = False
         self.token: dict[str, str] | None = None
         self.text: list[str] = []
         self.open: list[str] = []  # the elements that enclose this place
@@ -61,14 +61,16 @@ class _Reader:
         if self.chosen:
             return
         if name in _TOKENS:
-            if self.token is not None:
+            # As in <w>del<w norm="de"/><w norm="el"/></w>, whose parts are the tokens.
+            self.is_part = self.open[-2:] == ["w", "w"] and "norm" in attributes
+            if self.token is not None and not self.is_part:
                 raise self.fault(f"<{name}> stands inside another token")
             self.token, self.text = attributes, []
         else:
             self.pass_edge(name, 1)
         if name in _DOCUMENTS:
             own = {key.removeprefix("xml:"): value for key, value in attributes.items()}
-            self.fields = {k: v for k, v in own.items() if "xmlns" not in k} | self.fields
+            self.fields = {k: v for k, v in own.items() if "xmlns" not in k} | (self.fields or {})
 
     def characters(self, text: str) -> None:
         if self.chosen or self.open[-1] == "choice":
@@ -84,12 +86,13 @@ class _Reader:
             return
         self.chosen = len(self.open) if self.open[-1:] == ["choice"] else 0
         if name in _TOKENS and self.token is not None:
-            self.add_token(name, "".join(self.text), self.token)
+            text = self.token["norm"] if self.is_part else "".join(self.text)
+            self.add_token(name, text, self.token)
             self.token = None
         else:
             self.pass_edge(name, -1)
         if name in _DOCUMENTS:
-            self.fields = {}
+            self.fields = None
 
     def pass_edge(self, name: str, step: int) -> None:
         if name == "s" or (name in _BLOCKS and not self.open_sentences):
@@ -105,9 +108,9 @@ class _Reader:
             self.sentence[-1].joined |= join in ("left", "both")
         if not (form := " ".join(text.split())):
             return
-        if self.fields:
+        if self.fields is not None:
             self.lines.append(document_mark(self.fields.get("id", ""), self.fields))
-        self.fields, self.after_word = {}, name == "w"
+        self.fields, self.after_word = None, name == "w"
         cells = [form, *map(cell, _annotation(name, form, attributes))]
         self.sentence.append(_Token(cells, text[-1].isspace(), join in ("right", "both")))
 
