@@ -178,9 +178,7 @@ def test_a_hub_that_stops_answering_is_given_up(folder, tmp_path, monkeypatch, s
         monkeypatch.setattr("huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT", 1)
         threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
         try:
-            with pytest.raises(
-                PolysemeError, match=r"your connection.*(timed out|couldn't connect)"
-            ):
+            with pytest.raises(PolysemeError, match=r"Check its name.*(timed out|couldn't conn)"):
                 Encoder("made/up")
         finally:
             ended.set()

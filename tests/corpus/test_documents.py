@@ -9,6 +9,7 @@ import pytest
 from corpus.samples import column, index_of, row, write
 
 from polyseme import Executor, InputError, PolysemeError, build_index
+from polyseme.corpus.groups import documents_with
 
 ROWS = [
     {"id": "a", "text": "Lambs graze.", "genre": "news & views", "year": 1990, "source": "web"},
@@ -36,6 +37,11 @@ def workbook():
     for cells in (ROWS[0], *(own.values() for own in ROWS)):
         book.active.append(list(cells))
     return book
+
+
+def test_a_field_is_found_as_its_file_spells_it(tmp_path):
+    index = index_of(tmp_path, "# newdoc id = a\n# Genre = News\n" + row(1, "Lambs"))
+    assert documents_with(index, {"Genre": "News"}).tolist() == [True]
 
 
 @pytest.mark.parametrize("kind", ["jsonl", "csv", "parquet", "xlsx"])

@@ -2,6 +2,7 @@ import gzip
 import io
 import json
 import textwrap
+from itertools import accumulate
 
 import numpy as np
 import polars as pl
@@ -68,13 +69,13 @@ def test_lines_that_are_paragraphs_or_sentences_are_not_joined():
 def test_paragraphs_are_short_and_lose_no_character(pieces):
     text = "".join(piece * times for piece, times in pieces[:5])
     lines = text.splitlines(keepends=True)
-    found = list(paragraphs(lines))
+    found, starts = list(paragraphs(lines)), [0, *accumulate(map(len, lines))]
     assert "".join("".join(each.unwrapped for each in found).split()) == "".join(text.split())
     for each in found:
         assert 0 < len(each.text) <= MAX_SENTENCE_TOKENS
         assert text.startswith(each.text, each.start)
         line, place = each.place(len(each.text) - 1)
-        assert len("".join(lines[: line - 1])) + place == each.start + len(each.text) - 1
+        assert starts[line - 1] + place == each.start + len(each.text) - 1
 
 
 def test_the_fast_path_annotates_as_spacy_does(nlp, english):

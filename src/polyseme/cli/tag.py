@@ -62,6 +62,9 @@ def tag(
     documents: Annotated[
         bool, Option("--documents", help="Each row is an unmarked text, whatever it holds.")
     ] = False,
+    text_column: Annotated[
+        str | None, Option(help="Where rows have their text, if not in `text`.")
+    ] = None,
     lines: Annotated[
         bool, Option("--lines", help="Never join a line of running text to the next.")
     ] = False,
@@ -98,7 +101,7 @@ def tag(
         from polyseme.executor import Executor
         from polyseme.readings.usage.storing import tag_index
 
-        if files or documents or lines or layout or language:
+        if files or documents or lines or layout or language or text_column:
             raise typer.BadParameter("--index takes no files, and no option on how to read them")
         emit(tag_index(index, tagger=chosen, executor=Executor(jobs, scheduler)), format)
         return
@@ -106,7 +109,7 @@ def tag(
         raise typer.BadParameter("--scheduler goes with --index")
     paths = files or [Path("-")]
     refuse_own_output(paths)
-    options = Options(language, documents, every, lines, layout, encoding)
+    options = Options(language, documents, every, lines, layout, encoding, text_column)
     blank = dict.fromkeys(result_columns(chosen)) | {
         "probabilities": dict.fromkeys(chosen.readings)
     }

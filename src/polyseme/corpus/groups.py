@@ -9,7 +9,7 @@ import polars as pl
 
 from polyseme.corpus.index import Index
 from polyseme.errors import PolysemeError
-from polyseme.tables import Row, Table, some_of
+from polyseme.tables import Row, Table, some_of, tidy
 
 ALL, SOURCE, MISSING = "all", "source", "(none)"
 
@@ -23,6 +23,7 @@ class Groups:
 
     @classmethod
     def of(cls, index: Index, field: str = SOURCE) -> "Groups":
+        field = tidy(field).lower()  # as the index has them, whatever the table's header was
         if field == SOURCE:  # far quicker than reading every document's fields
             parts = pl.concat(shard.documents for shard in index.shards)
             table = parts.unique("id", keep="first", maintain_order=True)

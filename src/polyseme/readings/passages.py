@@ -15,6 +15,7 @@ from polyseme.readings.mentions.docs import Parsed, is_doc, language_of_doc, sen
 from polyseme.readings.mentions.spelling import sentence_bounds
 from polyseme.readings.taggers.interface import Sentence, Span
 from polyseme.tables import Row, Table, tidy
+from polyseme.tables.table import Column
 
 ROWS_LOOKED_AT = 200  # to tell marked mentions from documents
 _OWN_LANGUAGE = 200  # characters; a shorter document has the language of its collection
@@ -65,6 +66,18 @@ def collection(
         except PolysemeError as error:
             hint = "" if documents or is_marked(row) else ". For unmarked texts, use --documents"
             raise fault(f"{error}{hint}", number) from None
+
+
+def with_text(
+    rows: Iterable[tuple[int, Row]], column: str, fault: Fault
+) -> Iterator[tuple[int, Row]]:
+    """The rows with `column` under the key `text`. In CSV it gets its own header back."""
+    for number, row in rows:
+        if column not in row:
+            raise fault(f"no {column!r} among {list(row)!r:.200}", number)
+        own = next(getattr(key, "header", key) for key in row if key == column)
+        keys = {"text": Column.of("given_text", "text"), column: Column.of("text", own)}
+        yield number, {keys.get(key, key): value for key, value in row.items()}
 
 
 def python_rows(items: Any) -> Iterator[tuple[int, Row]]:

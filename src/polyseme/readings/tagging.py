@@ -16,7 +16,14 @@ from polyseme.readings.languages import language_of
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.docs import Parsed, is_doc
 from polyseme.readings.mentions.rows import Layout, layout_of, read_rows
-from polyseme.readings.passages import Pending, collection, parsed_text, python_rows, running_text
+from polyseme.readings.passages import (
+    Pending,
+    collection,
+    parsed_text,
+    python_rows,
+    running_text,
+    with_text,
+)
 from polyseme.readings.taggers.choosing import choose_tagger
 from polyseme.readings.taggers.interface import Tag, Tagger
 from polyseme.tables import Row, Table, read_lines
@@ -53,6 +60,7 @@ class Options:
     lines: bool = False
     layout: Layout | None = None
     encoding: str = "utf-8"
+    text_column: str | None = None
 
 
 def tag(
@@ -141,10 +149,11 @@ def _tagged_file(
     join, layout = not (options.lines or typed), options.layout or ("text" if typed else None)
     if not layout:
         layout, lines = layout_of(path, lines)
-    if layout == "text":
+    if layout == "text" and not options.text_column:
         pending = running_text(lines, {"file": str(path)}, join=join)
     else:
-        rows = read_rows(path, layout, lines)
+        rows = read_rows(path, layout, lines, options.text_column)
+        rows = with_text(rows, options.text_column, fault) if options.text_column else rows
         pending = collection(rows, fault, documents=options.documents, join=join, waits=waits)
     # Whoever feeds a pipe sees the first rows at once, and whoever types sees each.
     sizes = (1 if typed else 8**n for n in range(sys.maxsize if typed else 4 * waits))

@@ -10,6 +10,7 @@ from polyseme.errors import InputError, StrPath
 from polyseme.tables.files import read_lines, shown_name
 from polyseme.tables.table import Column, Row, tidy, unguarded
 
+NAME_THE_TEXT = "name the column that has the text with --text-column"
 DELIMITERS = "\t;,"
 HEADER_SEARCH_LINES = 20
 MAX_CELL_CHARACTERS = 16_000_000
@@ -31,6 +32,7 @@ def read_table(
     headerless: bool = False,
     encoding: str = "utf-8",
     lines: Iterable[str] | None = None,
+    cure: str = "",
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Stream (line number, cells by column) from a table split by tabs, semicolons or commas.
 
@@ -39,21 +41,26 @@ def read_table(
     has no such line is taken to start with the required columns. Cells come back untrimmed.
     An unnamed or repeated column gets a key such as `column_1` or `note_2`, and `write_csv`
     gives every column its own header again. `lines` are read in place of the file, which then
-    only names the table in errors.
+    only names the table in errors. `cure` ends the error for a missing header.
     """
     lines = read_lines(path, encoding) if lines is None else iter(lines)
     start = list(islice(lines, HEADER_SEARCH_LINES))
     header = find_header(start, required, aliases)
     if header is None and not headerless:
-        cause = f"no header row that names the columns {', '.join(required)}"
-        raise InputError(shown_name(path), cause)
+        raise missing_header(path, start, ", ".join(required), cure)
     yield from rows_below(path, header or no_header(start, required), chain(start, lines))
+
+
+def missing_header(path: StrPath, lines: Sequence[str], wanted: str, cure: str) -> InputError:
+    first = next(filter(None, map(tidy, lines)), "")
+    cause = f"no header row that names the column(s) {wanted}. It starts with {first[:200]!r}"
+    return InputError(shown_name(path), f"{cause}; {cure}" if cure else cause)
 
 
 def find_header(
     lines: Sequence[str], required: Sequence[str], aliases: Mapping[str, str] | None = None
 ) -> Header | None:
-    known = {name: name for name in required} | dict(aliases or {})
+    known = {_key(name): name for name in required} | dict(aliases or {})
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     for number, line in enumerate(lines[:HEADER_SEARCH_LINES]):
         readings = []
@@ -130,10 +137,14 @@ def read_parquet(path: StrPath) -> Iterator[tuple[int, Row]]:
         raise InputError(path, f"not a Parquet file, or a damaged one ({error})") from error
 
 
+def _key(name: str) -> str:
+    return tidy(name).lower().replace(" ", "_")
+
+
 def _column_names(cells: Sequence[str], known: Mapping[str, str]) -> list[str]:
     """An alias gives way to a column that has the name itself, and to an earlier alias."""
     own = [tidy(cell) for cell in cells]
-    keys = [name.lower().replace(" ", "_") for name in own]
+    keys = [_key(name) for name in own]
     names: list[str] = []
     for place, (cell, spelled, key) in enumerate(zip(cells, own, keys, strict=True), 1):
         name = known.get(key, spelled)

@@ -258,3 +258,19 @@ def test_no_mentions_keep_their_columns(tmp_path):
     empty, full = (tag(text, fast=True).to_polars() for text in ("Nothing.", "A duck."))
     assert empty.drop("probabilities").schema == full.drop("probabilities").schema
     assert "p_literal" in printed(saved(tmp_path, "a.txt", "Nothing."))
+
+
+def test_the_text_may_stand_in_another_column(tmp_path):
+    table = saved(tmp_path, "a.csv", "Genre;Body text;text\nnews;We ate lamb.;yes\n")
+    [row] = csv.DictReader(io.StringIO(printed(table, text_column="body text")))
+    assert (row["Body text"], row["text"], row["noun"]) == ("We ate lamb.", "yes", "lamb")
+    rows = saved(tmp_path, "a.jsonl", '{"body": "We ate lamb."}\n{"title": "Goats"}\n')
+    with pytest.raises(PolysemeError, match=r"line 2: no 'body' among \['title'\]"):
+        printed(rows, text_column="body")
+
+
+def test_rows_with_no_text_are_refused_with_the_columns_that_they_have(tmp_path):
+    with pytest.raises(PolysemeError, match=r"'Genre,Body'.*--text-column"):
+        printed(saved(tmp_path, "a.csv", "Genre,Body\nnews,We ate lamb.\n"))
+    with pytest.raises(PolysemeError, match=r"has \['id', 'message'\]. Rename"):
+        nouns(pd.DataFrame({"id": [1], "message": ["We ate lamb."]}))

@@ -18,6 +18,7 @@ from polyseme.errors import InputError
 from polyseme.storage import fingerprint
 from polyseme.tables import json_row, read_lines, read_table, suffix_of, tidy
 from polyseme.tables.files import WORKBOOK_SUFFIXES, decoded_lines
+from polyseme.tables.reading import NAME_THE_TEXT
 
 _NAME_COLUMNS = ("id", "title", "url")
 _PARQUET_ROWS = 1_000
@@ -73,7 +74,7 @@ def _is_token(line: str) -> bool:
 
 def _fault(row: Mapping[str, Any], column: str) -> str | None:
     if column not in row:
-        return f"no {column!r} among {list(row)!r:.200}; name the text with --text-column"
+        return f"no {column!r} among {list(row)!r:.200}; {NAME_THE_TEXT}"
     text = row[column] or ""
     if not isinstance(text, str):
         return f"{column!r} is not text: {text!r:.60}"
@@ -98,17 +99,10 @@ def _jsonl(file: CorpusFile, options: Options) -> _Rows:
 
 
 def _csv(file: CorpusFile, options: Options) -> _Rows:
-    column = options.text_column
-    aliases = {tidy(column).lower().replace(" ", "_"): column}
     lines = _lines(file, options, "")
     if file.path and suffix_of(file.path) in WORKBOOK_SUFFIXES:
         file.fingerprint, lines = fingerprint(file.path), read_lines(file.path)
-    try:
-        yield from read_table(str(file), [column], aliases=aliases, lines=lines)
-    except InputError as error:
-        if "no header" in error.cause:
-            raise InputError(error.path, f"{error.cause}; name it with --text-column") from None
-        raise
+    return read_table(str(file), [options.text_column], lines=lines, cure=NAME_THE_TEXT)
 
 
 def _parquet(file: CorpusFile, options: Options) -> _Rows:

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -78,7 +78,10 @@ def converted_streams(
             yield task
 
     convert = partial(convert_task, draft, kind, pipeline)
-    results = executor.map(convert, tasks(), processes=True)
+    first = list(islice(waiting := tasks(), 2))
+    # Workers take seconds to start, which one short text does not repay.
+    processes = kind != "text" or len(first) > 1
+    results = executor.map(convert, chain(first, waiting), processes=processes)
     pieces = (
         (owners.popleft(), piece)
         for result in results

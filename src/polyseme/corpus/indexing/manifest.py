@@ -80,10 +80,7 @@ def review(
             refuse_empty(file, skip_bad and total("tokens") > 0)
     _review_tags(shards, files, total("tokens"), total("nouns"), total("unknown_tokens"))
     if missing := total("missing_lemmas"):
-        logger.warning(
-            f"{missing:,} token(s) have no lemma, so their form is used "
-            "(in the singular, for an English noun)."
-        )
+        logger.warning(f"{missing:,} token(s) have no lemma, so it is taken from their form.")
     if not all(shard["parsed"] for shard in shards if shard["tokens"]):
         which = "Part of the corpus" if manifest["parsed"] else "The corpus"
         logger.warning(f"{which} is not parsed, so it gives window contexts only.")

@@ -73,6 +73,11 @@ class Mention(NamedTuple):
 
 def text_of(row: Mapping[str, Any]) -> str:
     text = row.get("text", row.get("sentence"))
+    if "text" not in row and text is None:
+        raise PolysemeError(
+            f'a row needs a "text", and this has {list(row)!r:.200}. Rename the column that has '
+            "it, or give that to the command as --text-column"
+        )
     if not isinstance(text, str):
         raise PolysemeError('a row needs a "text" that is a string')
     return text

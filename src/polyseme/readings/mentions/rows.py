@@ -9,9 +9,16 @@ from typing import Literal
 
 from polyseme.errors import InputError, StrPath
 from polyseme.readings.mentions import KWIC_COLUMNS
-from polyseme.tables import Row, read_jsonl, read_parquet, suffix_of, tidy
+from polyseme.tables import Row, read_jsonl, read_parquet, read_table, suffix_of, tidy
 from polyseme.tables.files import WORKBOOK_SUFFIXES, shown_name
-from polyseme.tables.reading import HEADER_SEARCH_LINES, Header, find_header, rows_below
+from polyseme.tables.reading import (
+    HEADER_SEARCH_LINES,
+    NAME_THE_TEXT,
+    Header,
+    find_header,
+    missing_header,
+    rows_below,
+)
 
 Layout = Literal["text", "jsonl", "csv", "parquet"]
 
@@ -39,7 +46,9 @@ def layout_of(path: StrPath, lines: Iterator[str]) -> tuple[Layout, Iterator[str
     return "csv" if _is_table(opening) else "text", chain(opening, lines)
 
 
-def read_rows(path: StrPath, layout: Layout, lines: Iterable[str]) -> Iterator[tuple[int, Row]]:
+def read_rows(
+    path: StrPath, layout: Layout, lines: Iterable[str], text_column: str | None = None
+) -> Iterator[tuple[int, Row]]:
     """Each row with its line number."""
     if layout == "parquet":
         return read_parquet(path)
@@ -50,11 +59,13 @@ def read_rows(path: StrPath, layout: Layout, lines: Iterable[str]) -> Iterator[t
             cause = "this is one JSON array; write an object on each line, as `jq -c '.[]'` does"
             raise InputError(shown_name(path), cause)
         return read_jsonl(path, lines=chain([first], lines))
+    if text_column:
+        return read_table(path, [text_column], lines=lines)
     opening = list(islice(lines, HEADER_SEARCH_LINES))
     if header := text_header(opening):
         return rows_below(path, header, chain(opening, lines))
-    cause = "no header row that names the column text, or a concordance's left, hit and right"
-    raise InputError(shown_name(path), cause)
+    wanted = "text, or a concordance's left, hit and right"
+    raise missing_header(path, opening, wanted, NAME_THE_TEXT)
 
 
 def text_header(lines: Sequence[str]) -> Header | None:
