@@ -44,6 +44,13 @@ def test_a_field_is_found_as_its_file_spells_it(tmp_path):
     assert documents_with(index, {"Genre": "News"}).tolist() == [True]
 
 
+def test_values_that_look_the_same_are_one_group(tmp_path):
+    genres = ["récit court", "re\u0301cit court", "récit\xa0court", "roman"]
+    content = "\n".join(f"# newdoc\n# genre = {genre}\n{row(1, 'Lambs')}" for genre in genres)
+    found = documents_with(index_of(tmp_path, content), {"genre": genres[1]})
+    assert found.tolist() == [True, True, True, False]
+
+
 @pytest.mark.parametrize("kind", ["jsonl", "csv", "parquet", "xlsx"])
 def test_a_tables_other_columns_are_fields(tmp_path, english, kind):
     frame = pl.DataFrame(ROWS)

@@ -37,7 +37,7 @@ class Groups:
 
     def having(self, name: object) -> np.ndarray:
         """For each document, whether it is in this group."""
-        found = (self.names == str(name)).to_numpy()
+        found = (self.names.is_in([str(name), tidy(str(name))])).to_numpy()
         if not found.any():
             known = self.names.unique().sort().to_list()
             near = dict.fromkeys([*difflib.get_close_matches(str(name)[:200], known), *known])

@@ -52,6 +52,8 @@ def read_table(
 
 
 def missing_header(path: StrPath, lines: Sequence[str], wanted: str, cure: str) -> InputError:
+    if not lines:
+        return InputError(shown_name(path), "this file is empty")
     first = next(filter(None, map(tidy, lines)), "")
     cause = f"no header row that names the column(s) {wanted}. It starts with {first[:200]!r}"
     return InputError(shown_name(path), f"{cause}; {cure}" if cure else cause)

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from polyseme.corpus.limits import MAX_FIELD_CHARACTERS, MAX_FIELDS
+from polyseme.tables import tidy
 
 Fields = dict[str, str]
 
@@ -31,7 +32,8 @@ class Document(NamedTuple):
         """Its `id` is its name, or failing that another field that could be."""
         fields = {key.lower(): value for key, value in fields.items()}
         name = next(filter(None, map(fields.get, ("id", "file", "name", "url", "title"))), source)
-        kept = [item for item in fields.items() if item[0] != "id" and _is_field(item[1])]
+        # Documents are grouped by these, so what looks the same must be the same.
+        kept = [(tidy(k), tidy(v)) for k, v in fields.items() if k != "id" and _is_field(v)]
         return cls(name, source, _as_json(dict(kept[:MAX_FIELDS])) if kept else "{}")
 
 

@@ -26,7 +26,7 @@ from polyseme.storage import MANIFEST, fingerprint, replacing, sync, verify, wri
 logger = logging.getLogger(__name__)
 
 # Raise this when the same input would give another shard, so that no old draft is resumed.
-_READER_VERSION = 3
+_READER_VERSION = 4
 WORTH_KEEPING_BYTES = 1_000_000  # of work, when the input turns out to be bad
 _FOLDERS = ("shards", "lemmas")
 
