@@ -17,10 +17,6 @@ _CAUTION = (0, 0, 0, -1.5)
 Seen = tuple[Target, Heads, Candidates]
 
 
-def held_out(kind: str) -> list[Example]:
-    return [example for example in own.labelled(kind) if example.is_held_out(kind)]
-
-
 def _seen(encoder: SenseEncoder, examples: Sequence[Example]) -> Iterator[Seen]:
     for example in examples:
         spans = [(target.start, target.end) for target in example.targets]
@@ -84,9 +80,9 @@ def _reading_shifts(seen: Sequence[Seen]) -> np.ndarray:
 
 def calibrated(encoder: SenseEncoder) -> dict[str, np.ndarray]:
     """The encoder's arrays with those settings in them."""
-    running = list(_seen(encoder, held_out("running")))
+    running = list(_seen(encoder, own.held_out("running")))
     # Our own labels alone would overrate the counts that the same labeller made.
-    senses = list(_seen(encoder, held_out("senses")[::3] + passes.unread_masc()))
+    senses = list(_seen(encoder, own.held_out("senses")[::3] + passes.unread_masc()))
     arrays = {name: array.copy() for name, array in encoder.arrays.items()}
     classes = slice(4, 4 + len(encoder.classes))
     sharpness = _sharpness(encoder, running)

@@ -10,7 +10,7 @@ from functools import cache
 from training.paths import SHARED
 
 _SHINGLE = 9  # words
-_HELD_OUT_ONE_IN = {"rarer": 2, "articles": 1}
+_HELD_OUT_ONE_IN = {"rarer": 2, "articles": 1, "events": 1}
 
 
 @dataclass

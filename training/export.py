@@ -10,7 +10,7 @@ import torch
 
 from polyseme.encoders.senses import KEY_SCALE
 from polyseme.storage import saving
-from training import base, batches, graph, passes, schema, wordnet
+from training import base, batches, graph, schema, sources, wordnet
 from training.network import MAX_PIECES, Network
 from training.paths import ROOT, WORK
 
@@ -20,7 +20,7 @@ _MEASURED_STEPS = 6
 
 @torch.no_grad()
 def export(network: Network, folder: Path) -> None:
-    entries = schema.entries(*passes.counted())
+    entries = schema.entries(*sources.counted())
     heads = (network.roles, network.classes, network.readings, network.query)
     arrays = {
         "weights": torch.cat([head.weight for head in heads]).numpy(),
@@ -72,7 +72,7 @@ def _peaks(network: Network, batcher: batches.Batcher) -> dict[str, np.ndarray]:
 
     linear = [layer for layer in names if isinstance(layer, torch.nn.Linear)]
     hooks = [layer.register_forward_pre_hook(note) for layer in linear]
-    for step in batches.plan(passes.source("semcor")[::20], 0)[:_MEASURED_STEPS]:
+    for step in batches.plan(sources.source("semcor")[::20], 0)[:_MEASURED_STEPS]:
         for group in step:
             network(batcher(group))
     for hook in hooks:

@@ -38,7 +38,7 @@ from polyseme.readings.taggers.labels import Labels
 from polyseme.readings.taggers.loading import BUNDLED_WORDS, bundled_words
 from polyseme.readings.taggers.sense import SenseTagger
 from polyseme.storage import replacing
-from training import corpus, passes, schema
+from training import corpus, schema, sources
 from training.examples import Example, outside_gold
 from training.paths import WORK
 
@@ -144,7 +144,7 @@ def taught(table: pl.DataFrame, finder: MentionFinder) -> Iterator[Lesson]:
 def labelled() -> Iterator[Lesson]:
     """The model-labelled mentions that the encoder itself learned from."""
     for name in ("strata", "places", "written", "prose"):
-        for example in passes.source(name):
+        for example in sources.source(name):
             for target in example.targets if example.language == "en" else ():
                 if target.reading:
                     mention = Mention(example.text, target.start, target.end)

@@ -8,7 +8,7 @@ from itertools import chain
 import torch
 
 from polyseme.storage import replacing
-from training import batches, passes, schema
+from training import batches, passes, schema, sources
 from training.examples import Example
 from training.narrowing import narrow
 from training.network import Batch, Network
@@ -51,7 +51,7 @@ def fit() -> Network:
     own = optimisers(network)
     for optimiser, state in zip(own, states, strict=False):
         optimiser.load_state_dict(state)
-    batcher = batches.Batcher(schema.entries(*passes.counted()), passes.counted())
+    batcher = batches.Batcher(schema.entries(*sources.counted()), sources.counted())
 
     def prepared(step: list[list[Example]]) -> Iterator[Batch]:
         return (Batch(*(part.to(device) for part in batcher(group))) for group in step)

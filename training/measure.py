@@ -14,7 +14,7 @@ import conllu
 from scipy.stats import binomtest
 
 from polyseme.lexicon.dot_types import METONYMIC, OTHER, READINGS, load_dot_type
-from training import own, passes, public
+from training import own, public
 from training.examples import Example, Target
 from training.labelling.sheets import DOT_TYPES, READING_OF_GRADE
 
@@ -50,8 +50,7 @@ def held_out(kinds: Sequence[str], *options: str) -> list[tuple[Target, Row]]:
     pairs = [
         (target, {"text": example.text, "start": target.start, "end": target.end})
         for kind in kinds
-        for example in own.labelled(kind)
-        if example.is_held_out(kind)
+        for example in own.held_out(kind)
         for target in example.targets
         if target.reading
     ]
@@ -61,7 +60,7 @@ def held_out(kinds: Sequence[str], *options: str) -> list[tuple[Target, Row]]:
 
 def dot_types() -> None:
     """Held-out marked mentions, with no dot type named."""
-    marked = held_out(["strata", "rarer", "running"])
+    marked = held_out(["strata", "rarer", "running", "places", "dense", "events"])
     pairs = [(truth(target), (row["dot_type"], row["reading"])) for target, row in marked]
     print("| Dot type | Precision | Recall | Precision, metonymic | Recall, metonymic |")
     for name in DOT_TYPES:
@@ -72,25 +71,19 @@ def dot_types() -> None:
             share(a == b for a, b in pairs if a == (name, METONYMIC)),
         ]
         print("|", " | ".join([name, *cells]), "|")
-    for unseen in (True, False):
-        hits = (
-            truth(t)[1] == r["reading"] for t, r in marked if passes.is_unseen(r["noun"]) == unseen
-        )
-        print("reading accuracy,", "the late fifth:" if unseen else "other nouns:", share(hits))
 
 
 def unmarked(kind: str = "articles") -> None:
     """Metonymy in running text. A row and a label match if their spans overlap."""
     passages: dict[str, Example] = defaultdict(lambda: Example(""))
-    for example in own.labelled(kind):
-        if example.is_held_out(kind):
-            source, number = example.document.split()
-            passage = passages[f"{source} {int(number) // 12}"]
-            shift = len(passage.text)
-            passage.text += example.text + " "
-            passage.targets += [
-                Target(t.start + shift, t.end + shift, reading=t.reading) for t in example.targets
-            ]
+    for example in own.held_out(kind):
+        source, number = example.document.split()
+        passage = passages[f"{source} {int(number) // 12}"]
+        shift = len(passage.text)
+        passage.text += example.text + " "
+        passage.targets += [
+            Target(t.start + shift, t.end + shift, reading=t.reading) for t in example.targets
+        ]
     texts = [{"text": passage.text} for passage in passages.values()]
     tagged = tag(texts, "--documents", "--language", "en")
     for kinds in (["metonymy"], ["metonymy", "facet", "conversion"]):
@@ -118,7 +111,7 @@ def running() -> None:
 
 
 def nouns() -> None:
-    print("en_ewt", found_nouns(public.treebank_sentences("en_ewt")[::6], "en"))
+    print("en_ewt", found_nouns(public.treebank_sentences("en_ewt"), "en"))
 
 
 def found_nouns(sentences: Sequence[conllu.TokenList], language: str) -> str:

@@ -12,7 +12,7 @@ import conllu
 import polars as pl
 
 from polyseme.encoders.words import NAME
-from training import passes, public
+from training import public, sources
 from training.examples import Target
 from training.labelling.sheets import POSITION, write_sheets
 from training.paths import LABELS, SHARED
@@ -47,7 +47,7 @@ def sentences(language: str) -> conllu.SentenceList:
     """Those that labels point into. FrSemCor's test is left to its own labels."""
     if language == "fr":
         return frsemcor()[0]
-    return public.treebank_sentences(SOURCES[language])[:: passes.TESTED_ONE_IN]
+    return public.treebank_sentences(SOURCES[language])[:: sources.TESTED_ONE_IN]
 
 
 def labelled(language: str) -> Iterator[tuple[str, Target]]:

@@ -57,6 +57,10 @@ def labelled(kind: str) -> Iterator[Example]:
             )
 
 
+def held_out(kind: str) -> list[Example]:
+    return [example for example in labelled(kind) if example.is_held_out(kind)]
+
+
 def _target(span: tuple[int, int], row: dict) -> Target:
     # An unlabelled common noun still has one of its lemma's senses.
     target = Target(*span, "" if row["name"] else row.get("lemma", ""))

@@ -3,47 +3,18 @@
 import random
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
-from training import corpus, own, public, wordnet
-from training.examples import Example, Target, outside_gold
+from training import corpus, public, wordnet
+from training.examples import Example, Target
+from training.sources import DENSE, source
 
-TESTED_ONE_IN = 10  # of a treebank's sentences
 _UNSEEN_ONE_IN = 5
-_DENSE = ("running", "places", "dense", "denser")  # with synsets for all of their nouns
 _SLIPS = dict(zip("esnuhlit", "cfunbtlr", strict=True))
 _EARLY_PHRASES = 4880  # for the senses of the commoner nouns
-
-
-@cache
-def source(name: str) -> list[Example]:
-    """The examples of a public text or of our labels that may be trained on."""
-    if name in public.TREEBANKS:
-        sentences = list(public.treebank(name))
-        return [example for number, example in enumerate(sentences) if number % TESTED_ONE_IN]
-    readers: dict[str, Callable[[], Iterable[Example]]] = {
-        "semcor": public.semcor,
-        "masc": public.masc,
-        "glosses": public.tagged_glosses,
-        "examples": public.wordnet_examples,
-        "dot types": own.dot_type_examples,
-        "words": own.written_words,
-    }
-    for folder in ("written", "prose", "modern-written"):
-        readers[folder] = partial(own.written, folder)
-    for folder in ("rare", "rare-again"):
-        readers[folder] = partial(own.written_senses, folder)
-    if name in readers:
-        return outside_gold(example for example in readers[name]() if example.targets)
-    return outside_gold(example for example in own.labelled(name) if not example.is_held_out(name))
-
-
-def counted() -> tuple[list[Example], list[Example]]:
-    """The examples whose senses are counted for the entries: SemCor, and modern text."""
-    return source("semcor"), [e for name in ("senses", *_DENSE) for e in source(name)]
 
 
 def is_unseen(noun: str) -> bool:
@@ -225,7 +196,7 @@ def _misread(example: Example, luck: random.Random) -> Example:
 
 def _late(seed: int) -> list[Example]:
     """The sentences that teach most for their length, and a sample of the earlier ones."""
-    english = [e for name in (*_DENSE, "prose", "rare-again") for e in source(name)]
+    english = [e for name in (*DENSE, "prose", "rare-again") for e in source(name)]
     names = ("modern-written", "words", *public.TREEBANKS.values())
     foreign, luck = [e for name in names for e in source(name)], random.Random(seed)
     places = [e for e in foreign if any(t.reading.startswith("locorg") for t in e.targets)]

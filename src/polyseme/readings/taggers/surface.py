@@ -1,6 +1,7 @@
 """What the fast tagger sees of a mention. Saved taggers depend on every detail of this module."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,10 +28,14 @@ class Surface(NamedTuple):
     words: list[str]
 
 
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(unicodedata.normalize("NFC", text).replace("’", "'"))
+
+
 def surface(mention: Mention) -> Surface:
     text, start, end = mention
-    before = _TOKEN.findall(text[max(0, start - _REACH) : start].replace("’", "'"))
-    after = _TOKEN.findall(text[end : end + _REACH].replace("’", "'"))
+    before = _tokens(text[max(0, start - _REACH) : start])
+    after = _tokens(text[end : end + _REACH])
     before, after = (before[::-1] + _EDGE)[:WINDOW], (after + _EDGE)[:WINDOW]
     capitals = before[0].istitle(), text[start].isupper(), after[0].istitle(), not before[0]
     words = "\n".join([*before, *after, " ".join(text[start:end].split())]).lower().split("\n")

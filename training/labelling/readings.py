@@ -1,0 +1,166 @@
+"""Which sentences have their readings and supersenses labelled."""
+
+import random
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from polyseme.encoders.words import NAME
+from polyseme.lexicon.dot_types import built_in_names, load_dot_type
+from polyseme.readings.taggers.interface import Sentence, Span
+from polyseme.readings.taggers.sense import SenseTagger
+from training import corpus, public, sources, wordnet
+from training.labelling.pool import SENTENCE, ambiguity, best, pool, unlabelled
+from training.labelling.sheets import (
+    POSITION,
+    with_texts,
+    write_sheets,
+)
+
+WORD_BUDGET = 10_000
+SCREENED = 12_000
+_SETTINGS = ("in", "at", "near", "the", ",")  # a place after these is seldom in doubt
+_RECENT_EVENTS = ("Columbine", "Waco", "Munich", "Dayton", "Oslo", "Chappaquiddick", "Littleton")
+
+
+def _nouns(stratum: dict[str, Any]) -> set[str]:
+    nouns = set(filter(None, stratum.get("nouns", "").split(", ")))
+    if "members" in stratum:
+        nouns |= set(load_dot_type(stratum["members"]).members)
+    if "under" in stratum:
+        nouns |= wordnet.first_senses_under(*stratum["under"].split())
+    return nouns
+
+
+def strata(kind: str = "strata") -> None:
+    """Sentences of each stratum, in which every noun that a stratum names is marked."""
+    listed = tomllib.loads((Path(__file__).parent / "strata.toml").read_text())[kind]
+    found, known, left = [], set(), unlabelled()
+    for stratum in listed:
+        nouns = _nouns(stratum)
+        known |= set() if "under" in stratum else nouns
+        cues = [key for key in ("deprel", "before", "governor", "xpos") if key in stratum]
+        own = left.filter(
+            pl.col("lemma").is_in(nouns), *(pl.col(cue).is_in(stratum[cue].split()) for cue in cues)
+        )
+        # By the root of its frequency, so that rare nouns are seen too.
+        turn = pl.col("turn") * pl.len().over("lemma").sqrt()
+        found.append(own.sort(turn).head(stratum["size"]))
+    chosen = pl.concat(found)
+    beside = left.join(chosen, on=SENTENCE, how="semi")
+    marked = pl.concat([chosen, beside.filter(pl.col("lemma").is_in(known))])
+    write_sheets(kind, marked.unique(POSITION), 400)
+
+
+def rarer() -> None:
+    strata("rarer")
+
+
+def active() -> None:
+    """The mentions that the bundled encoder is least sure of, or takes for rare metonymies."""
+    short = unlabelled().filter(pl.col("length") < 26)
+    turns = short.group_by(SENTENCE).agg(pl.col("turn").min()).sort("turn").head(SCREENED)
+    marks = with_texts(short.join(turns, on=SENTENCE, how="semi")).sort(POSITION)
+    grouped = marks.group_by(*SENTENCE, "text", maintain_order=True).agg("start", "end")
+    sentences = [
+        Sentence(text, list(map(Span, starts, ends)))
+        for text, starts, ends in grouped["text", "start", "end"].iter_rows()
+    ]
+    tags = [tag for own in SenseTagger().tag(sentences) for tag in own]
+    chances = pl.DataFrame([tag.probabilities for tag in tags])
+    rare = [bool(tag.dot_type and tag.dot_type.kind == "metonymy") for tag in tags]
+    doubt = 1 - chances.max_horizontal() + chances["metonymic"] * np.array(rare) / 2
+    marks = marks.with_columns(doubt=doubt, likely=chances["other"] < 0.9)
+    hardest = marks.group_by(SENTENCE).agg(pl.col("doubt").max()).top_k(3200, by="doubt")
+    write_sheets(
+        "active", marks.join(hardest, on=SENTENCE, how="semi").filter("likely").drop("text"), 400
+    )
+
+
+def running() -> None:
+    """Runs of four sentences with every noun marked."""
+    runs = pool().with_columns(run=pl.col("sentence") // 4)
+    turns = runs.group_by("source", "run").agg(pl.col("turn").first()).sort("turn").head(1500)
+    write_sheets("running", runs.join(turns, on=["source", "run"], how="semi"), 200)
+
+
+def _write_readings(kind: str, marks: pl.DataFrame) -> None:
+    typed = {noun for name in built_in_names() for noun in load_dot_type(name).members}
+    write_sheets(kind, marks.filter(pl.col("name") | pl.col("lemma").is_in(typed)), 400)
+
+
+def places() -> None:
+    """Place names where they may act, own or be dealt with."""
+    names = wordnet.first_senses_under("region%1:15:01::") | set(load_dot_type("locorg").members)
+    place = pl.col("name") & pl.col("lemma").is_in(names)
+    acts = pl.col("deprel").is_in(["nsubj", "nsubjpass", "dobj", "poss", "dative"])
+    dealt_with = (pl.col("deprel") == "pobj") & ~pl.col("before").is_in(_SETTINGS)
+    contested = place & (acts | dealt_with)
+    # Two at most count, or lists of places would win.
+    _write_readings("places", best(contested & (contested.cum_sum() < 3), 24_000, 8000))
+
+
+def dense() -> None:
+    _write_readings("dense", best(ambiguity(), 45_000, 8000))
+
+
+def treebanks() -> None:
+    """Modern German and Spanish: the treebanks' short sentences that may be trained on."""
+    for language, source in public.TREEBANKS.items():
+        rows = [
+            (source, number, start, end, role == NAME)
+            for number, example in enumerate(public.treebank(language))
+            if number % sources.TESTED_ONE_IN and len(example.text) < 190
+            for start, end, role in example.nouns or ()
+        ]
+        write_sheets(source, pl.DataFrame(rows, [*POSITION, "name"], orient="row"), 250)
+
+
+def articles() -> None:
+    """The test of unmarked text: passages of journalism and travel writing, whole."""
+    parts = []
+    for source in ("oanc_slate", "oanc_travel"):
+        tokens = corpus.tokens(source)
+        runs = tokens.filter(pl.col("upos") != "PUNCT").group_by(run=pl.col("sentence") // 12).len()
+        runs = runs.sort("run").sample(fraction=1, shuffle=True, seed=0)
+        kept = runs.filter(pl.col("len").cum_sum().shift(fill_value=0) < WORD_BUDGET // 2)["run"]
+        own = tokens.filter((pl.col("sentence") // 12).is_in(kept.implode()))
+        parts.append(corpus.mentions(own).with_columns(source=pl.lit(source)))
+    write_sheets("articles", pl.concat(parts), 200)
+
+
+def events() -> None:
+    """Places for events, which the other sheets have too few of to test on. None is trained on."""
+    own = pl.concat(map(_mentions, ("oanc_slate", "oanc_government")))
+    own = own.filter(
+        pl.col("lemma").is_in([*load_dot_type("locevent").members, *_RECENT_EVENTS]),
+        pl.col("length").is_between(5, 34),
+        pl.col("deprel").is_in(["nsubj", "dobj", "attr", "pobj"]),
+        ~pl.col("before").is_in(_SETTINGS),
+    ).sample(fraction=1, shuffle=True, seed=0)
+    write_sheets(
+        "events", own.group_by("lemma", maintain_order=True).head(20).select(own.columns), 400
+    )
+
+
+def novels() -> None:
+    """Random German, Spanish and French sentences, with the nouns that spaCy finds."""
+    import spacy
+
+    for language, source in corpus.NOVELS.items():
+        texts = corpus.novel_sentences(source)
+        plain = [number for number, text in enumerate(texts) if 40 < len(text) < 150]
+        numbers = random.Random(0).sample(plain, 1000)
+        nlp = spacy.load(f"{language}_core_news_md", exclude=["parser", "ner", "lemmatizer"])
+        rows = []
+        for number, doc in zip(numbers, nlp.pipe(texts[n] for n in numbers), strict=True):
+            for token in doc:
+                name, start = token.pos_ == "PROPN", token.idx
+                if name and token.i and doc[token.i - 1].pos_ == "PROPN":
+                    start = rows.pop()[2]
+                if name or token.pos_ == "NOUN":
+                    rows.append((source, number, start, token.idx + len(token), name))
+        write_sheets(source, pl.DataFrame(rows, [*POSITION, "name"], orient="row"), 250)
