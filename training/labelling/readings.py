@@ -13,7 +13,7 @@ from polyseme.lexicon.dot_types import built_in_names, load_dot_type
 from polyseme.readings.taggers.interface import Sentence, Span
 from polyseme.readings.taggers.sense import SenseTagger
 from training import corpus, public, sources, wordnet
-from training.labelling.pool import SENTENCE, ambiguity, best, pool, unlabelled
+from training.labelling.pool import SENTENCE, ambiguity, best, mentions_of, pool, unlabelled
 from training.labelling.sheets import (
     POSITION,
     with_texts,
@@ -134,7 +134,7 @@ def articles() -> None:
 
 def events() -> None:
     """Places for events, which the other sheets have too few of to test on. None is trained on."""
-    own = pl.concat(map(_mentions, ("oanc_slate", "oanc_government")))
+    own = pl.concat(map(mentions_of, ("oanc_slate", "oanc_government")))
     own = own.filter(
         pl.col("lemma").is_in([*load_dot_type("locevent").members, *_RECENT_EVENTS]),
         pl.col("length").is_between(5, 34),
