@@ -8,11 +8,14 @@ from sklearn.linear_model import LogisticRegression
 
 from polyseme.encoders.entries import Candidates
 from polyseme.encoders.senses import Heads, SenseEncoder, softmax
+from polyseme.lexicon.dot_types import METONYMIC
 from training import own, passes, schema
 from training.examples import Example, Target
 
 # Our labeller finds unlisted types more readily than people do. Chosen on the tuning texts.
 _CAUTION = (0, 0, 0, -1.5)
+# People find more metonymy than our labeller does. Chosen on the even rows and the train files.
+_LEAN = 0.0
 
 Seen = tuple[Target, Heads, Candidates]
 
@@ -73,14 +76,16 @@ def _reading_shifts(seen: Sequence[Seen]) -> np.ndarray:
     labelled = [(target, heads) for target, heads, _ in seen if target.reading]
     scores = np.log([heads.labels for _, heads in labelled])
     shares = np.array([schema.reading_shares(target.reading) for target, _ in labelled])
-    readings = np.unique([label.split(".")[-1] for label in schema.LABELS], return_inverse=True)[1]
+    endings = [label.split(".")[-1] for label in schema.LABELS]
+    names, readings = np.unique(endings, return_inverse=True)
     shifts = _best(lambda x: -(shares * np.log(softmax(scores + x[readings]))).sum(), np.zeros(4))
-    return shifts[readings]
+    return (shifts + _LEAN * (names == METONYMIC))[readings]
 
 
 def calibrated(encoder: SenseEncoder) -> dict[str, np.ndarray]:
     """The encoder's arrays with those settings in them."""
     running = list(_seen(encoder, own.held_out("running")))
+    places = list(_seen(encoder, own.held_out("places")[::2]))
     # Our own labels alone would overrate the counts that the same labeller made.
     senses = list(_seen(encoder, own.held_out("senses")[::3] + passes.unread_masc()))
     arrays = {name: array.copy() for name, array in encoder.arrays.items()}
@@ -88,7 +93,7 @@ def calibrated(encoder: SenseEncoder) -> dict[str, np.ndarray]:
     sharpness = _sharpness(encoder, running)
     arrays["weights"][classes] *= sharpness
     arrays["bias"][classes] *= sharpness
-    arrays["bias"][classes.stop :][: len(encoder.labels)] += _reading_shifts(running)
+    arrays["bias"][classes.stop :][: len(encoder.labels)] += _reading_shifts(running + places)
     running, senses = (
         [(t, h._replace(classes=softmax(sharpness * np.log(h.classes))), c) for t, h, c in seen]
         for seen in (running, senses)
