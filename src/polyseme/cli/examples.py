@@ -94,7 +94,9 @@ def examples(
         )
     if not table:
         log.info("No such mention was found; `shares` shows what there is.")
-    emit(_aligned(table, by_sense=not any(tags[2:])) if format == "table" else table, format)
+    if format == "table":
+        table = _aligned(table, by_sense=not any(tags[2:]), by_document=len(corpus.sources) == 1)
+    emit(table, format)
 
 
 def _fields(typed: list[str]) -> dict[str, str]:
@@ -107,11 +109,14 @@ def _fields(typed: list[str]) -> dict[str, str]:
     return fields
 
 
-def _aligned(table: Table, *, by_sense: bool) -> Table:
-    lines = [
-        row | {"left": printable(row["left"])[-_SIDE:].rjust(_SIDE), "right": row["right"][:_SIDE]}
-        for row in table
-    ]
+def _aligned(table: Table, *, by_sense: bool, by_document: bool) -> Table:
+    lines = [row | _sides(printable(row["left"]), row["right"]) for row in table]
+    place = "document" if by_document else "source"
     tag = ["sense", "sense_probability"] if by_sense and "sense" in table.columns else []
     tag = tag or ["reading_name", "probability"] * ("reading" in table.columns)
-    return Table(("left", "word", "right", *tag, "source"), lines)
+    return Table(("left", "word", "right", *tag, place), lines)
+
+
+def _sides(left: str, right: str) -> dict[str, str]:
+    left = f"…{left[1 - _SIDE :]}" if left[_SIDE:] else left.rjust(_SIDE)
+    return {"left": left, "right": f"{right[: _SIDE - 1]}…" if right[_SIDE:] else right}

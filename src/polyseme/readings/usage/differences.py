@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 MIN_MENTIONS = 10  # in each group
 DISCOVERY_RATE = 0.05
 _LEAST_EXPECTED = 2
+_MOST_NAMED = 10
 COLUMNS: dict[str, type] = {
     **dict.fromkeys(("noun", "first", "second", "label", "label_name"), str),
     **dict.fromkeys(("share_first", "share_second", "distance", "p", "q"), float),
@@ -81,6 +82,9 @@ def compare_shares(
     counted, sampled = _counted(reader, sides, found, of, (sample, seed))
     whole: Row = {"first": str(between[0]), "second": str(between[1]), "sampled": sampled}
     rows = [whole | row for row in _compared(counted, bool(single))]
+    if found and (few := [noun for noun in found.members if all(r["noun"] != noun for r in rows)]):
+        sizes = "; ".join(_sizes(counted, noun) for noun in few[:_MOST_NAMED])
+        log.warning(f"A test needs {MIN_MENTIONS} mentions in each group, and there are: {sizes}.")
     for row, q in zip(rows, false_discovery_control([row["p"] for row in rows]), strict=True):
         row |= {"q": float(q), "label_name": _name(row["label"], of, tagger)}
     rows.sort(key=lambda row: (row["q"] >= DISCOVERY_RATE, -row["distance"], row["noun"]))
@@ -167,6 +171,11 @@ def _counted(
             grouped = rows.filter(counted).group_by("lemma", "document", label.alias("label"))
             parts.append(grouped.len("count").with_columns(side=side))
     return pl.concat(parts), sampled
+
+
+def _sizes(counts: pl.DataFrame, noun: str) -> str:
+    first, second = (counts.filter(lemma=noun, side=side)["count"].sum() for side in (0, 1))
+    return f"{noun} {first} and {second}"
 
 
 def _compared(counts: pl.DataFrame, single: bool) -> Iterator[Row]:

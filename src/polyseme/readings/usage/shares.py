@@ -204,7 +204,7 @@ def _suited(tagged: pl.DataFrame, tagger: Tagger) -> Of:
     if not plain:
         log.info("These are readings; --of senses counts every use.")
     elif len(plain) < len(nouns):
-        log.info(f"These are senses, as {some_of(plain)} mostly has no dot type.")
+        log.info(f"These are senses, since most mentions of {some_of(plain)} have no dot type.")
     return "senses" if plain else "readings"
 
 
