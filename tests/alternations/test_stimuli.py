@@ -23,6 +23,7 @@ def test_real_alternations_come_before_neighbouring_types(patterns):
     real = [place[name] for name in ("fod-plt", "anm-fod", "art-qui", "anm-hum", "grs-log")]
     assert max(real) < 15 <= min(place[name] for name in ("frm-prt", "loc-log", "act-pro"))
     assert [patterns["anm-hum"][key] for key in ("relation", "base")] == ["metaphor", "anm"]
+    assert [patterns[name]["base"] for name in ("fod-plt", "nat-plt", "plt-sub")] == ["plt"] * 3
 
 
 def test_counts_agree_with_the_lists(model, patterns):
@@ -40,8 +41,9 @@ def test_counts_agree_with_the_lists(model, patterns):
 def test_stimuli_are_typical_and_of_one_relation(model, patterns):
     stimuli = match_nouns("animal-food", "artifact-communication", model=model)
     assert set(stimuli.column("relation")) == {"metonymy"}
-    assert {"journal", "lamb"} <= set(stimuli.column("word"))
+    assert {"book", "journal", "lamb"} <= set(stimuli.column("word"))
     assert not {"peg", "dump"} & set(stimuli.column("word"))
+    assert all(abs(row["difference"]) < 0.3 for row in stimulus_balance(stimuli))
     assert "book" in patterns["art-com"]["members"][:5]
     by_relation = match_nouns("art-com:metonymy", "art-com:metaphor", 5, model=model)
     assert by_relation.column("relation") == ["metonymy", "metaphor"] * 5

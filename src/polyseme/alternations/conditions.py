@@ -5,12 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.alternations.entries import listed_senses
+from polyseme.alternations.model import Model
 from polyseme.alternations.regularity import Patterns
 from polyseme.alternations.scorers.learned import probability
 from polyseme.errors import PolysemeError
+from polyseme.lexicon.inventory import load_inventory
 from polyseme.lexicon.lemmas import is_one_word
 from polyseme.lexicon.links import Link
 from polyseme.lexicon.meta_senses import HOMONYM, METAPHOR, METONYMY, Alternation
+from polyseme.space.weighting import Floats
 
 HOMONYMS, ONE_SENSE_NOUNS = "homonyms", "one-sense"
 
@@ -47,19 +50,32 @@ def read_condition(
         raise PolysemeError(f"After a colon comes {METONYMY} or {METAPHOR}, not {asked!r}.")
     pair = model.senses.alternation(name)
     links = patterns.members.get(pair, {})
-    relation = asked or patterns.usual_tie(pair)[0]
+    relation, base = patterns.usual_tie(pair)
+    relation, base = (asked, None) if asked not in ("", relation) else (relation, base)
+
+    def follows(link: Link) -> bool:
+        """*Baby* goes from human to animal, against the pattern."""
+        return link.relation == relation and (base is None or link.base in (base, None))
+
     kept = [
         row
         for row, link in links.items()
-        if row in rows and (homonyms if link.link == HOMONYM else link.relation == relation)
+        if row in rows and (homonyms if link.link == HOMONYM else follows(link))
     ]
-    typical = patterns.typicality(pair, kept).tolist()
+    typical = _central(model, kept, patterns.typicality(pair, kept)).tolist()
     candidates = {
         row: Candidate(pair, links[row], own) for row, own in zip(kept, typical, strict=True)
     }
     return Condition(
         f"{pair}:{asked}" if asked else str(pair), candidates, frozenset(() if asked else links)
     )
+
+
+def _central(model: Model, rows: list[int], typicality: Floats) -> Floats:
+    """Less for a noun that is unlike the most typical, as *whistle* is unlike *book*."""
+    vectors = model.array("vectors")[rows].astype(float)
+    likeness = (vectors @ (typicality**4 @ vectors)).clip(0)
+    return typicality * (likeness / likeness.max(initial=1e-9)) ** 2
 
 
 def _homonyms(patterns: Patterns, rows: set[int]) -> dict[int, Candidate]:
@@ -75,10 +91,19 @@ def _homonyms(patterns: Patterns, rows: set[int]) -> dict[int, Candidate]:
     return found
 
 
+def _acronyms(model: Model) -> set[int]:
+    """A corpus files *CEO* under *ceo*."""
+    if not model.has_english_wordnet:
+        return set()
+    lemmas = set(load_inventory().lemmas())
+    lower = {lemma.lower() for lemma in lemmas} - lemmas
+    return {model.row[noun] for noun in lower if noun in model.row}
+
+
 def _with_one_sense(patterns: Patterns, rows: set[int]) -> dict[int, Candidate]:
     """Nouns with one synset, and best those in which the corpus suspects no other sense."""
     model, found = patterns.model, {}
-    for row in sorted(rows):
+    for row in sorted(rows - _acronyms(model)):
         if model.known[row].sum() == 1 and len(listed_senses(model, row)) == 1:
             column, chances = model.known[row].argmax(), probability(model.logits[row])
             typical = float(chances[column] ** 2 / chances.sum())

@@ -9,7 +9,13 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from polyseme.alternations.citing import in_contexts, is_taggable, optional_index, usage_of
-from polyseme.alternations.conditions import Candidate, Condition, read_condition
+from polyseme.alternations.conditions import (
+    HOMONYMS,
+    ONE_SENSE_NOUNS,
+    Candidate,
+    Condition,
+    read_condition,
+)
 from polyseme.alternations.entries import evidence_for, listed_senses
 from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.regularity import Patterns
@@ -31,8 +37,11 @@ _SENTENCES = {"sentence_first": str, "sentence_second": str}
 _BALANCE = {"alternation": str, "trait": str, "mean": float, "sd": float, "difference": float}
 # What halving a noun's typicality costs, in standard deviations of a trait.
 _TYPICALITY_WEIGHT = 0.35
-# Less typical nouns are drawn on only to leave a choice of two for each place.
-_TYPICAL, _LARGEST_POOL = 0.3, 3000
+# Less typical nouns are drawn on only to leave a choice of three for each place.
+_TYPICAL, _LARGEST_POOL = 0.2, 3000
+# One noun in twenty is a prototype, which is kept though its partner be far off.
+_PROTOTYPES, _PROTOTYPE_WORTH = 20, 10.0
+_BALANCED, _BALANCING_STEPS = 0.1, 8
 
 
 def match_nouns(
@@ -120,7 +129,7 @@ def _apart(conditions: Sequence[Condition], count: int) -> list[Condition]:
             )
         own.sort(key=lambda item: -item[1].typicality)
         typical = sum(candidate.typicality >= _TYPICAL for _, candidate in own)
-        size = max(min(typical, _LARGEST_POOL), 2 * count)
+        size = max(min(typical, _LARGEST_POOL), 3 * count)
         kept.append(condition._replace(candidates=dict(own[:size])))
     return kept
 
@@ -134,17 +143,37 @@ def _matched(model: Model, conditions: Sequence[Condition], count: int) -> list[
         np.std(own[~np.isnan(own)]) if (~np.isnan(own)).any() else 1 for own in np.vstack(traits).T
     ]
     traits = [own / np.maximum(spread, 1e-9) for own in traits]
-    doubts = [
-        -_TYPICALITY_WEIGHT * np.log2([own.typicality + 1e-4 for own in each.candidates.values()])
-        for each in conditions
-    ]
-    cost = _distances(traits[0], traits[1]) + np.add.outer(*doubts[:2])
-    places = list(np.array(_cheapest_pairs(cost, count)).T)
+    doubts = [_doubts(model, own, count) for own in conditions]
+    places = _paired(traits[0], traits[1], np.add.outer(*doubts[:2]), count)
     centres = (traits[0][places[0]] + traits[1][places[1]]) / 2
     for own, doubt in zip(traits[2:], doubts[2:], strict=True):
         places.append(linear_sum_assignment(_distances(centres, own) + doubt)[1])
     rows = (np.array(list(own.candidates))[at] for own, at in zip(conditions, places, strict=True))
     return np.array(list(rows)).T.tolist()
+
+
+def _doubts(model: Model, condition: Condition, count: int) -> Floats:
+    """What each candidate costs. The prototypes are those that are both typical and familiar."""
+    typical = np.array([own.typicality for own in condition.candidates.values()])
+    doubts = -_TYPICALITY_WEIGHT * np.log2(typical + 1e-4)
+    if condition.name not in (HOMONYMS, ONE_SENSE_NOUNS):
+        standing = typical * np.log(model.frequency[list(condition.candidates)])
+        doubts[np.argsort(-standing)[: count // _PROTOTYPES]] -= _PROTOTYPE_WORTH
+    return doubts
+
+
+def _paired(ones: Floats, others: Floats, doubts: Floats, count: int) -> list[np.ndarray]:
+    """Close pairs may all lean one way, so a trait's lean is charged for until the means agree."""
+    cost, prices, tried = _distances(ones, others) + doubts, np.zeros(ones.shape[1]), []
+    for _ in range(_BALANCING_STEPS):
+        charged = cost + np.subtract.outer(*(np.nan_to_num(own) @ prices for own in (ones, others)))
+        places = list(np.array(_cheapest_pairs(charged - charged.min(), count)).T)
+        lean = np.nan_to_num(ones[places[0]] - others[places[1]]).mean(axis=0)
+        tried.append((np.abs(lean).max(), places))
+        if tried[-1][0] < _BALANCED:
+            break
+        prices += 2 * lean
+    return min(tried, key=lambda own: own[0])[1]
 
 
 def _traits(model: Model, row: int, candidate: Candidate) -> tuple[float, ...]:
