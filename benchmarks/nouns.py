@@ -17,7 +17,9 @@ def cases(inputs: Inputs) -> Iterator[Case]:
     yield Case("space, one edge", [*space, "--max-path", "1"], *query, target=3)
     yield Case("space, one edge (Python)", python(one_edge, index), *query, target=3)
     yield Case("space, the paper's three", [*space, *three], *loop, target=1)
-    yield Case("build", polyseme("build", index, "-o", out), *query, target=1 / 15)
+    build = polyseme("build", index, "-o", out)
+    yield Case("build --no-shares", [*build, "--no-shares"], *query, target=1 / 15)
+    yield Case("build, with shares", build)
     if inputs.size == "small":
         yield Case(
             "build (Python)", python(OPEN + "p.build_model(index, sys.argv[2])", index, out), *query

@@ -1,7 +1,6 @@
 """Shares, rates and examples, by tagging and from stored rows."""
 
 import shutil
-import subprocess
 from collections.abc import Iterator
 
 from harness import Case, Inputs, peer, polyseme, python
@@ -50,13 +49,20 @@ def cases(inputs: Inputs) -> Iterator[Case]:
         shutil.copytree(inputs.index, tagged)
     if inputs.size == "small":
         yield Case("tag --index", python(TAG_COPY, inputs.index, inputs.out))
-        subprocess.run(polyseme("tag", "--index", tagged), check=True, capture_output=True)
-    else:
-        subprocess.run(python(REPEATING, tagged), check=True, capture_output=True)
+    store = (
+        polyseme("tag", "--index", tagged) if inputs.size == "small" else python(REPEATING, tagged)
+    )
     stored = "--index", tagged
     rows = "stored rows" if inputs.size == "small" else "made-up stored rows"
-    yield Case(f"shares, {rows}", polyseme("shares", "paper", *stored), *grep, target=1)
     yield Case(
-        f"examples --clearest, {rows}", polyseme("examples", "paper", *stored, "--clearest"), *grep
+        f"shares, {rows}", polyseme("shares", "paper", *stored), *grep, target=1, prepare=store
     )
-    yield Case(f"shares --kind, {rows}", polyseme("shares", *stored, "--kind", "metonymy"))
+    yield Case(
+        f"examples --clearest, {rows}",
+        polyseme("examples", "paper", *stored, "--clearest"),
+        *grep,
+        prepare=store,
+    )
+    yield Case(
+        f"shares --kind, {rows}", polyseme("shares", *stored, "--kind", "metonymy"), prepare=store
+    )

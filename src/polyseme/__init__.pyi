@@ -6,6 +6,7 @@ from .alternations.building.build import build_model as build_model
 from .alternations.lookup import UnknownNoun as UnknownNoun
 from .alternations.matching import match_nouns as match_nouns
 from .alternations.matching import stimulus_balance as stimulus_balance
+from .alternations.measuring import measure_model as measure_model
 from .alternations.model import Model as Model
 from .alternations.profile import Profile as Profile
 from .alternations.profile import profile as profile

@@ -138,6 +138,6 @@ def test_spanish_end_to_end(cli, shared, tmp_path):
     measured = Model.open(tmp_path / "m")
     assert 100 < measured.tagged.sum() <= Index.open(tmp_path / "i").sentences / 10
     noun = profile(measured.nouns[measured.tagged.sum(axis=1).argmax()], model=measured)
-    assert noun.sampled == 10 and noun.senses[0]["share"] >= 0.2
+    assert noun.sampled == 20 and noun.senses[0]["share"] >= 0.2
     plain = build_model(tmp_path / "i", tmp_path / "plain", inventory=wordnet, shares=False)
     assert (measured.logits == plain.logits).all() and not plain.tagged.any()

@@ -10,6 +10,7 @@ from wn import lmf
 from wn.validate import validate
 
 from polyseme import Decisions, InputError, Model, PolysemeError, export_gaps, find_gaps
+from polyseme.alternations.audit.attesting import read_line
 from polyseme.alternations.audit.candidates import Gap, varied
 
 WORDNET = """<?xml version="1.0" encoding="UTF-8"?>
@@ -109,6 +110,23 @@ def test_with_an_index_a_gap_needs_sentences_that_have_the_sense(model, tmp_path
     assert gap["word"] == "sesame" and len(gap["citations"]) == 2
     assert not any("hairy" in citation for citation in gap["citations"])
     assert find_gaps("pigeon", every_verdict=True, **options).column("verdict") == ["unattested"]
+
+
+def test_a_word_that_is_part_of_another_attests_nothing():
+    def as_noun(left, right):
+        line = {"text": f"{left}absorber{right}", "left": left, "word": "absorber", "right": right}
+        return read_line(line | {"start": len(left), "end": len(left) + 8}, "en").noun
+
+    assert as_noun("We fitted a new ", " to the pipe.") > 0.5
+    assert as_noun("We fitted a shock ", ".") == as_noun("It is a heat-", ".") == 0
+
+
+def test_entries_and_senses_can_be_listed_apart(model):
+    assert not any(find_gaps(model=model, has="none", top=20).column("known"))
+    assert all(find_gaps(model=model, has="any", top=20).column("known"))
+    assert find_gaps("protestor", model=model, every_verdict=True).column("verdict") == [
+        "filed nearby"
+    ]
 
 
 def faults(base, extension):

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from polyseme.alternations.entries import listed_senses
 from polyseme.alternations.model import Model
 from polyseme.errors import StrPath
 from polyseme.tables import Row
@@ -52,8 +53,12 @@ def usage_of(model: Model, index: Index | None, noun: str) -> Usage:
                 for code in senses
             }
             return Usage(senses, Counter(line["gloss"] for line in lines), examples)
-    counts = model.tagged[model.row[noun]].tolist() if noun in model.row else ()
-    return Usage(+Counter(dict(zip(model.senses.codes, counts, strict=False))), Counter(), {})
+    usage, sampled = Usage(Counter(), Counter(), {}), model.sample_of(noun)
+    for code, place, count in sampled.senses if sampled else ():
+        usage.senses[code] += count
+        if place is not None:
+            usage.glosses[listed_senses(model, model.row[noun])[place].gloss] += count
+    return usage
 
 
 def in_contexts(index: Index, noun: str, contexts: Sequence[str]) -> list[Row]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import filterfalse
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,13 @@ BUNDLED_NEIGHBOURS = BUNDLED / "inventory" / "neighbours.json"
 _ARRAYS = "arrays.npz"
 
 log = logging.getLogger(__name__)
+
+
+class Sampled(NamedTuple):
+    """Each of `senses` is a meta sense, a place among the noun's synsets or None, and a count."""
+
+    mentions: int
+    senses: Sequence[tuple[str, int | None, int]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,11 +74,6 @@ class Model:
     def row(self) -> dict[str, int]:
         return dict(zip(self.nouns, range(len(self.nouns)), strict=True))
 
-    @cached_property
-    def by_lower_case(self) -> dict[str, str]:
-        """The most frequent noun of each spelling, whatever its capitals."""
-        return {noun.lower(): noun for noun in reversed(self.nouns)}
-
     @property
     def language(self) -> str | None:
         """The code of its corpus's language, if that was known."""
@@ -84,7 +86,7 @@ class Model:
     @cached_property
     def common(self) -> NDArray[np.bool_]:
         """Which nouns are no names."""
-        names = set(self.lines("names") if "names.txt.gz" in self.manifest["files"] else ())
+        names = set(self.lines("names") if self.has("names") else ())
         return np.array([noun == noun.lower() and noun not in names for noun in self.nouns], bool)
 
     @cached_property
@@ -105,7 +107,7 @@ class Model:
     def spellings(self) -> Spellings:
         if self.manifest["inputs"]["inventory"] == BUNDLED_INVENTORY:
             return bundled_spellings()
-        if "spellings.txt.gz" in self.manifest["files"]:
+        if self.has("spellings"):
             return Spellings(self.lines("spellings"))
         listed = np.argwhere(self.known).tolist()
         return Spellings.of((self.nouns[row], [self.senses.codes[own]]) for row, own in listed)
@@ -124,9 +126,12 @@ class Model:
 
     def lemmas_of(self, form: str) -> list[str]:
         """The noun that the corpus gives as the lemma of a lower-case word, if any."""
-        forms, start = self.lines("forms"), f"{form}\t"
-        nearest = forms[bisect_left(forms, start) :][:1]
-        return [line.removeprefix(start) for line in nearest if line.startswith(start)]
+        return self._filed_under("forms", form)
+
+    def sample_of(self, noun: str) -> Sampled | None:
+        """What was tagged of a noun, or of a name that is spelled like one, such as *Apple*."""
+        found = self._filed_under("tagged", noun) if self.has("tagged") else []
+        return Sampled(*json.loads(found[0])) if found else None
 
     def is_listed(self, noun: str) -> bool:
         return bool(self.known[self.row[noun]].any())
@@ -148,8 +153,12 @@ class Model:
     @cached_property
     def tagged(self) -> NDArray[np.uint8]:
         """Each noun's sampled mentions by meta sense; zeros where none were tagged."""
-        measured = self.manifest["settings"].get("shares")
-        return self.array("tagged") if measured else np.zeros(self.known.shape, np.uint8)
+        counts = np.zeros(self.known.shape, np.uint8)
+        for line in self.lines("tagged") if self.has("tagged") else ():
+            noun, _, sampled = line.partition("\t")
+            for code, _, count in json.loads(sampled)[1] if noun in self.row else ():
+                counts[self.row[noun], self.senses.column[code]] += count
+        return counts
 
     def scorer(self, name: ScorerName = "learned", *, only: bool = False) -> Scorer:
         """`only` asks the learned scorer for two senses and no third; the others cannot tell."""
@@ -174,6 +183,10 @@ class Model:
                 self._loaded[name] = arrays[name]
         return self._loaded[name]
 
+    def has(self, name: str) -> bool:
+        """Whether it has a text part that not every model has."""
+        return (self.path / f"{name}.txt.gz").exists()
+
     def lines(self, name: str) -> list[str]:
         if name not in self._loaded:
             text = gzip.decompress((self.path / f"{name}.txt.gz").read_bytes()).decode()
@@ -183,6 +196,15 @@ class Model:
     def record(self, name: str, row: int) -> Any:
         """One line of a part that holds JSON."""
         return json.loads(self.lines(name)[row])
+
+    def records(self, name: str) -> list[Any]:
+        return json.loads(f"[{','.join(self.lines(name))}]")
+
+    def _filed_under(self, name: str, key: str) -> list[str]:
+        """The rest of the first line of a sorted part that begins with the key and a tab."""
+        lines, start = self.lines(name), f"{key}\t"
+        place = bisect_left(lines, start)
+        return [own[len(start) :] for own in lines[place : place + 1] if own.startswith(start)]
 
     def _rows_by_lower_case(self, key: str) -> list[int]:
         return [self.row[noun] for noun in (key, *self._names.get(key, ())) if noun in self.row]
@@ -209,9 +231,13 @@ def as_model(model: Model | StrPath | None) -> Model:
 def write_parts(
     folder: Path, arrays: Mapping[str, Any], texts: Mapping[str, Sequence[object]]
 ) -> None:
-    """Strings are stored a line each, and anything else as a line of JSON."""
     # Unpacking these would take most of the time that a query has.
     np.savez(folder / _ARRAYS, allow_pickle=False, **arrays)
+    write_texts(folder, texts)
+
+
+def write_texts(folder: Path, texts: Mapping[str, Sequence[object]]) -> None:
+    """Strings are stored a line each, and anything else as a line of JSON."""
     for name, items in texts.items():
         (folder / f"{name}.txt.gz").write_bytes(gzip.compress(_text(items).encode(), mtime=0))
 

@@ -9,13 +9,19 @@ from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyseme.alternations.citing import Usage, in_contexts, is_taggable, optional_index, usage_of
-from polyseme.alternations.entries import as_row, evidence_for, listed_senses, similar_nouns
+from polyseme.alternations.entries import (
+    as_row,
+    evidence_for,
+    links_of,
+    listed_senses,
+    similar_nouns,
+)
 from polyseme.alternations.lookup import UnknownNoun, find_noun, require_noun
 from polyseme.alternations.model import BUNDLED_INVENTORY, Model, as_model
 from polyseme.alternations.scorers.learned import probability
 from polyseme.errors import PolysemeError, StrPath
-from polyseme.lexicon.lemmas import find_lemmas
-from polyseme.lexicon.links import find_links, senses_of
+from polyseme.lexicon.lemmas import as_words, find_lemmas
+from polyseme.lexicon.links import senses_of
 from polyseme.lexicon.meta_senses import Alternation
 from polyseme.lexicon.ties import ListedSense
 from polyseme.tables import Row, Table, table_of
@@ -28,6 +34,8 @@ FEW_MENTIONS = 20
 _UNLISTED_ALTERNATIONS = 3
 # One mention in an unlisted sense is as likely the tagger's mistake.
 _STRAY_MENTIONS = 1
+# Some contexts speak for any sense. *Chair* is "settled in", and no place.
+_LIKELY_UNSEEN = 0.25
 
 log = logging.getLogger(__name__)
 
@@ -121,21 +129,25 @@ def profile(
     elif index and not usage.examples:
         log.info(f"No examples: {index.path} never has {noun!r}.")
     cased = dict.fromkeys((noun.lower(), noun.title(), noun.upper(), *find_lemmas(word, model)))
+    others = (own for own in cased if own in model.row or model.sample_of(own))
     return Profile(
         word=name,
-        frequency=0 if row is None else int(model.frequency[row]),
+        frequency=_mentions(model, entry),
         known=entry.known,
         predicted=predicted,
         alternations=_alternations(model, entry, [own["code"] for own in senses], predicted),
         senses=senses,
         similar=[] if row is None else similar_nouns(model, row),
-        homographs=[other for other in cased if other != name and other in model.row],
+        homographs=[other for other in others if other != name],
         bundled=bundled,
         sampled=usage.senses.total(),
     )
 
 
 def _entry(model: Model, word: str, exact: bool) -> _Entry:
+    [typed] = as_words([word])
+    if typed not in model.row and model.sample_of(typed):
+        return _Entry(typed, typed, None, [])
     try:
         noun = require_noun(model, word, exact=exact)
     except UnknownNoun:
@@ -149,6 +161,13 @@ def _entry(model: Model, word: str, exact: bool) -> _Entry:
         if acronym and len(acronym.listed) > len(entry.listed):
             return entry._replace(name=acronym.name, listed=acronym.listed)
     return entry
+
+
+def _mentions(model: Model, entry: _Entry) -> int:
+    if entry.row is not None:
+        return int(model.frequency[entry.row])
+    sampled = model.sample_of(entry.noun)
+    return sampled.mentions if sampled else 0
 
 
 def _in_wordnet(model: Model, word: str, exact: bool) -> _Entry | None:
@@ -177,9 +196,8 @@ def _sense(model: Model, entry: _Entry, usage: Usage, code: str, chance: float |
 
 
 def _is_attested(sense: Row, usage: Usage) -> bool:
-    return bool(
-        sense["known"] or sense["evidence"] or usage.senses[sense["code"]] > _STRAY_MENTIONS
-    )
+    suspected = sense["evidence"] and sense["probability"] >= _LIKELY_UNSEEN
+    return bool(sense["known"] or suspected or usage.senses[sense["code"]] > _STRAY_MENTIONS)
 
 
 def _cite_contexts(senses: Sequence[Row], model: Model, index: Index, noun: str) -> None:
@@ -211,7 +229,7 @@ def _alternations(
     model: Model, entry: _Entry, codes: Sequence[str], predicted: Mapping[str, float]
 ) -> list[Row]:
     """Every listed pair of these meta senses, and the likeliest few of the others."""
-    links = find_links(entry.name, entry.listed)
+    links = links_of(entry.name, entry.listed)
     scores = {
         Alternation.of(a, b): round(predicted[a] * predicted[b], 4) if predicted else None
         for a, b in combinations(codes, 2)

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.alternations.entries import listed_senses
+from polyseme.alternations.entries import links_of, listed_senses
 from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.scorers.cam import monosemous_only
 from polyseme.alternations.scorers.learned import probability
 from polyseme.errors import StrPath
-from polyseme.lexicon.links import Link, find_links
+from polyseme.lexicon.links import Link
 from polyseme.lexicon.meta_senses import HOMONYM, METAPHOR, METONYMY, ONE_SENSE, Alternation
 from polyseme.space.weighting import Floats
 from polyseme.tables import Row, Table
@@ -69,7 +69,7 @@ class Patterns:
         model = self.model
         members: dict[Alternation, dict[int, Link]] = defaultdict(dict)
         for row in np.flatnonzero(self.common & (model.known.sum(axis=1) > 1)).tolist():
-            for pair, link in find_links(model.nouns[row], listed_senses(model, row)).items():
+            for pair, link in links_of(model.nouns[row], listed_senses(model, row)).items():
                 if link.link != ONE_SENSE:
                     members[pair][row] = link
         return dict(members)
@@ -79,7 +79,9 @@ class Patterns:
         columns = list(self.model.senses.columns(pair))
         both = self._predicted[rows][:, columns]
         listed = (self._predicted[rows] * self.model.known[rows]).sum(axis=1)
-        used = np.where(self._used[rows][:, columns].all(axis=1), 1, 0.5)
+        # WordNet's *book* is an artifact even when it is read, so contexts count beside tags.
+        seen = (self._used[rows] | self._in_contexts[rows])[:, columns]
+        used = np.where(seen.all(axis=1), 1, 0.5)
         return both.prod(axis=1) ** 0.5 * both.sum(axis=1) / np.maximum(listed, 1e-9) * used
 
     def usual_tie(self, pair: Alternation) -> tuple[str | None, str | None]:
@@ -154,11 +156,16 @@ class Patterns:
 
     @cached_property
     def _used(self) -> NDArray[np.bool_]:
+        tagged = self.model.tagged
+        sampled = tagged.sum(axis=1, keepdims=True)
+        return np.where(sampled, tagged >= _USED_SHARE * sampled, self._in_contexts)
+
+    @cached_property
+    def _in_contexts(self) -> NDArray[np.bool_]:
         model, contexts = self.model, np.zeros(self.model.known.shape, int)
         nouns = np.repeat(np.arange(len(contexts)), np.diff(model.array("evidence_starts")))
         np.add.at(contexts, (nouns, model.array("evidence")[0]), 1)
-        sampled = model.tagged.sum(axis=1, keepdims=True)
-        return np.where(sampled, model.tagged >= _USED_SHARE * sampled, contexts >= _USED_CONTEXTS)
+        return contexts >= _USED_CONTEXTS
 
 
 def _most_in_one_direction(links: Iterable[Link], relation: str | None) -> tuple[str | None, int]:

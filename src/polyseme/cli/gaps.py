@@ -24,7 +24,9 @@ log = logging.getLogger(__name__)
 @app.command()
 def gaps(
     nouns: Annotated[list[str] | None, Argument(help="Audit just these nouns.")] = None,
-    has: Annotated[str | None, Option(metavar="SENSE", help="A sense that the noun has.")] = None,
+    has: Annotated[
+        str | None, Option(metavar="SENSE", help="A sense that it has; any; or none, for no entry.")
+    ] = None,
     missing: Annotated[str | None, Option(metavar="SENSE", help="The sense that it lacks.")] = None,
     top: options.Top = None,
     every_verdict: Annotated[

@@ -38,7 +38,7 @@ def print_profiles(profiles: Sequence[Profile], format: FormatName) -> None:
 def _lines(profile: Profile) -> Iterator[str]:
     notes = [f"{profile.frequency:,} mentions"]
     notes += ["too few to trust"] * (profile.frequency < FEW_MENTIONS)
-    notes = notes if profile.predicted else ["in the wordnet, but too rare in the model's corpus"]
+    notes = notes if profile.frequency else ["in the wordnet, but too rare in the model's corpus"]
     notes += [f"see also {other}" for other in profile.homographs]
     yield f"{typer.style(printable(profile.word), bold=True)}  ({'; '.join(notes)})"
     unused = [sense for sense in profile.senses if not sense["share"]]
@@ -51,10 +51,11 @@ def _lines(profile: Profile) -> Iterator[str]:
         ],
         "Predicted, but not listed": [sense for sense in unused if not sense["known"]],
     }
+    shown: dict[str, str] = {}
     for title, senses in sections.items():
         if senses:
             yield f"\n{title}"
-            yield from (line for sense in senses for line in _sense_lines(sense))
+            yield from (line for sense in senses for line in _sense_lines(sense, shown))
     names = {sense["code"]: sense["name"] for sense in profile.senses}
     pairs = [
         f"  {printable(pair['name'])}: {printable(_listing(pair, names))}"
@@ -78,7 +79,8 @@ def _listing(pair: Row, names: Mapping[str, str]) -> str:
     return tie if pair["score"] is None else f"{tie} (p {pair['score']:.2f})"
 
 
-def _sense_lines(sense: Row) -> Iterator[str]:
+def _sense_lines(sense: Row, shown: dict[str, str]) -> Iterator[str]:
+    """`shown` gathers the meta sense under which each synset first stood."""
     facts = []
     if sense["share"]:
         facts.append(f"{sense['share']:4.0%} {'█' * round(_BAR * sense['share']):·<{_BAR}}")
@@ -90,7 +92,11 @@ def _sense_lines(sense: Row) -> Iterator[str]:
     facts += ["not listed"] * bool(sense["share"] and not sense["known"])
     name = sense["name"] + f" ({sense['code']})" * (sense["name"] != sense["code"])
     yield f"  {typer.style(printable(name).ljust(28), bold=True)} {'  '.join(facts)}"
-    glosses = [synset["gloss"] or synset["synset"] for synset in sense["synsets"]]
+    glosses = [
+        own["gloss"] or own["synset"] for own in sense["synsets"] if own["synset"] not in shown
+    ]
+    firsts = [shown.setdefault(own["synset"], sense["name"]) for own in sense["synsets"]]
+    glosses = glosses or [f"as under {first}" for first in firsts[:1]]
     if more := len(glosses[_GLOSSES:]):
         glosses[_GLOSSES - 1] += f" (and {more} more)"
     yield from (_field("wordnet: ", gloss) for gloss in glosses[:_GLOSSES])

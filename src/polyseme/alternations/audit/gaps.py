@@ -7,9 +7,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from polyseme.alternations.audit.candidates import MISSING, UNATTESTED, Gap, candidates, varied
+from polyseme.alternations.audit.candidates import (
+    FEWEST_CITATIONS,
+    MISSING,
+    UNATTESTED,
+    Gap,
+    candidates,
+    checked_gaps,
+    varied,
+)
 from polyseme.alternations.citing import EXAMPLES, in_contexts, is_taggable, optional_index
-from polyseme.alternations.entries import evidence_for, synsets_of
+from polyseme.alternations.entries import evidence_for, known_senses, synsets_of
 from polyseme.alternations.lookup import find_noun, require_noun
 from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.scorers.learned import probability
@@ -23,11 +31,12 @@ if TYPE_CHECKING:
     from polyseme.corpus.index import Index
     from polyseme.lexicon.inventory import Inventory
 
-_FEWEST_CITATIONS = 2
+ANY, NONE = "any", "none"
 _COLUMNS = {
     "word": str, "missing": str, "alternation": str, "name": str, "score": float, "verdict": str,
     "probability": float, "frequency": int,
     **dict.fromkeys(("known", "synsets", "evidence", "siblings"), list[str]),
+    "attested": int, "sampled": int,
 }  # fmt: skip
 
 log = logging.getLogger(__name__)
@@ -46,9 +55,9 @@ def find_gaps(
 ) -> Table:
     """Nouns that probably lack a regular sense or a whole entry, the likeliest first.
 
-    `has` and `missing` are meta senses. `every_verdict` adds the candidates that were set aside.
-    `index` keeps gaps that its sentences support, and cites them. What the wordnet `against`
-    already has is left out.
+    `has` and `missing` are meta senses; `has` may also be `any`, or `none` for nouns with no
+    entry. `every_verdict` adds the candidates that were set aside. `index` keeps gaps that its
+    sentences support, and cites them. What the wordnet `against` already has is left out.
 
     >>> "sesame" in find_gaps(has="plant", missing="food").column("word")
     True
@@ -56,12 +65,20 @@ def find_gaps(
     model, index = as_model(model), optional_index(index)
     if top is not None and top < 0:
         raise PolysemeError(f"`top` is 0 or more, not {top}.")
-    has, missing = (model.senses.code(sense) if sense else None for sense in (has, missing))
+    sources, checked = _sources(model, has), checked_gaps(model)
+    missing = model.senses.code(missing) if missing else None
+    if is_taggable(model, index):  # its sentences may have what the model's sample lacked
+        checked = {
+            row: {code: own for code, own in codes.items() if own.clear >= FEWEST_CITATIONS}
+            if model.known[row].any()
+            else codes
+            for row, codes in checked.items()
+        }
     asked = None if nouns is None else _rows_of(model, as_words(nouns))
     found = _once_each(
         gap
-        for gap in candidates(model, asked, every_verdict)
-        if has in (None, gap.has) and missing in (None, gap.missing)
+        for gap in candidates(model, checked, asked, every_verdict)
+        if gap.has in sources and missing in (None, gap.missing)
     )
     if against is not None:
         listed = Spellings.of_inventory(other_wordnet(model, against))
@@ -69,28 +86,31 @@ def find_gaps(
     kept: dict[tuple[int, str], Row] = {}
 
     def is_kept(gap: Gap) -> bool:
-        row = _row(model, gap)
+        _, read, clear, _ = checked.get(gap.row, {}).get(gap.missing, (None,) * 4)
+        row = _row(model, gap) | {"attested": clear, "sampled": read}
         if index:
             row = cited(row, model, index)
-            if is_taggable(model, index) and len(row["citations"]) < _FEWEST_CITATIONS:
+            if is_taggable(model, index) and len(row["citations"]) < FEWEST_CITATIONS:
                 row["verdict"] = UNATTESTED if gap.verdict == MISSING else gap.verdict
         kept[gap.row, gap.missing] = row
         return every_verdict or row["verdict"] == MISSING
 
-    rows = [kept[gap.row, gap.missing] for gap in islice(varied(found, is_kept), top)]
+    rows = [kept[gap.row, gap.missing] for gap in islice(varied(found, is_kept, checked), top)]
     if clear := sorted({model.nouns[row] for row in asked or ()} - {row["word"] for row in rows}):
         log.info(f"No gap is shown for {some_of(clear)}.")
     return Table(_COLUMNS | ({"citations": list[str]} if index else {}), rows)
 
 
 def cited(gap: Row, model: Model, index: Index) -> Row:
-    word, code, contexts = gap["word"], gap["missing"], gap["evidence"] or []
     if is_taggable(model, index):
-        from polyseme.alternations.tagged import examples_among, unaided_lines
+        from polyseme.alternations.audit.attesting import citing_lines
 
-        examples = examples_among(unaided_lines(index, word, code, contexts), EXAMPLES)
+        # A saved decision does not keep what the noun is listed with.
+        row = model.row.get(gap["word"])
+        known = [] if row is None else known_senses(model, row)
+        examples = citing_lines(index, gap | {"known": known}, EXAMPLES)
     else:
-        examples = in_contexts(index, word, contexts)
+        examples = in_contexts(index, gap["word"], gap["evidence"] or [])
     return gap | {"citations": [f"{own['text']} ({own['source']})" for own in examples]}
 
 
@@ -107,6 +127,14 @@ def other_wordnet(model: Model, wordnet: Inventory | StrPath) -> Inventory:
             "In Python, pass load_inventory(path, classes=) with the model's classes."
         )
     return wordnet
+
+
+def _sources(model: Model, has: str | None) -> set[str | None]:
+    if not has:
+        return {None, *model.senses.codes}
+    if has in (ANY, NONE):
+        return {*model.senses.codes} if has == ANY else {None}
+    return {model.senses.code(has)}
 
 
 def _rows_of(model: Model, words: Sequence[str]) -> list[int]:
@@ -130,7 +158,7 @@ def _is_filled(gap: Gap, listed: set[str]) -> bool:
 
 
 def _row(model: Model, gap: Gap) -> Row:
-    row, code, codes = gap.row, gap.missing, model.senses.codes
+    row, code = gap.row, gap.missing
     pair = Alternation.of(gap.has, code) if gap.has else None
     return {
         "word": model.nouns[row],
@@ -141,7 +169,7 @@ def _row(model: Model, gap: Gap) -> Row:
         "verdict": gap.verdict,
         "probability": round(float(probability(model.logits[row, model.senses.column[code]])), 4),
         "frequency": int(model.frequency[row]),
-        "known": [codes[column] for column in model.known[row].nonzero()[0]],
+        "known": known_senses(model, row),
         "synsets": [
             f"{synset['synset']} ({', '.join(synset['types'])}) {synset['gloss']}"
             for synset in synsets_of(model, row)

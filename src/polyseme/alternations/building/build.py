@@ -21,11 +21,12 @@ from polyseme.alternations.building.vocabulary import (
     inflected_forms,
     variant_groups,
 )
-from polyseme.alternations.model import BUNDLED_INVENTORY, KIND, Model, write_parts
+from polyseme.alternations.measuring import measure
+from polyseme.alternations.model import BUNDLED_INVENTORY, KIND, Model, write_parts, write_texts
 from polyseme.alternations.profile import LIKELY
 from polyseme.alternations.scorers.cam import CentroidAttributeModel
 from polyseme.alternations.scorers.learned import probability
-from polyseme.alternations.tagged import Quota, can_tag, count_senses, sample_sizes
+from polyseme.alternations.tagged import can_tag
 from polyseme.corpus.index import Index, as_index
 from polyseme.errors import InputError, StrPath
 from polyseme.executor import Executor
@@ -111,10 +112,6 @@ def build_model(
         "cam_frequency": cam.sense_frequency,
     }
     shares = shares and can_tag(inventory.senses, index)
-    if shares:
-        quota = Quota(nouns, frequency, sample_sizes(frequency, known, index.sentences))
-        log.info(f"Tagging {quota.sizes.sum():,} mentions of {(quota.sizes > 0).sum():,} nouns.")
-        arrays["tagged"] = count_senses(index, quota, inventory.senses, seed, executor)
     forms = inflected_forms(index, nouns, executor)
     texts |= {"nouns": nouns, "forms": sorted(f"{form}\t{noun}" for form, noun in forms.items())}
     texts["names"] = [noun for noun in compress(nouns, ~common) if noun == noun.lower()]
@@ -137,6 +134,8 @@ def build_model(
     }
     with saving(output, KIND, manifest, overwrite=overwrite) as folder:
         write_parts(folder, arrays, texts)
+        if shares:
+            write_texts(folder, measure(Model(folder, manifest), index, seed, executor))
         (folder / "CARD.md").write_text(model_card(manifest, credit), "utf-8", newline="\n")
     return Model.open(output)
 

@@ -1,5 +1,6 @@
 """How good a model is on held-out nouns, and the card that says how it was made."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import compress
 from typing import Any
@@ -12,6 +13,7 @@ from polyseme.space.weighting import Floats
 from polyseme.tables import Row
 
 _ENOUGH_TOKENS, _ENOUGH_NOUNS, _ENOUGH_ACCURACY = 1_000_000, 1000, 0.6
+_SHARES = "from a sample tagged by the sense encoder"
 
 
 def summarize(
@@ -59,6 +61,11 @@ def summarize(
     }
 
 
+def with_shares(card: str) -> str:
+    """The card of a model, of any release, whose shares have since been measured."""
+    return re.sub(r"(- Shares: .*\n)?(?=- Pretrained)", f"- Shares: {_SHARES}\n", card, count=1)
+
+
 def model_card(manifest: Mapping[str, Any], credit: str) -> str:
     inputs, settings, summary = (manifest[part] for part in ("inputs", "settings", "summary"))
     facts = {
@@ -67,7 +74,7 @@ def model_card(manifest: Mapping[str, Any], credit: str) -> str:
         "Inventory": f"{inputs['inventory']}, {len(manifest['senses'])} meta senses",
         "Nouns": f"{summary['nouns']:,} ({summary['common_nouns']:,} one-word common nouns)",
         "Learned from": "listed one-sense nouns" if settings["monosemous"] else "listed nouns",
-        "Shares": "from a sample tagged by the sense encoder" if settings["shares"] else "none",
+        "Shares": _SHARES if settings["shares"] else "none",
         "Pretrained models": ", ".join(settings["pretrained"]) or "none",
         "First guess right on held-out nouns": f"{summary['accuracy']:.1%} "
         f"(the most frequent type: {summary['baseline']:.1%})",
