@@ -45,6 +45,8 @@ class Parser:
         compared = COMPARED.get(pipeline) == self.nlp.meta["version"]
         self.rules = Rules(self.nlp) if compared else None
         _tune(self.nlp)
+        # A pipeline with word vectors may come with more strings than it is allowed to learn.
+        self.most_strings = len(self.nlp.vocab.strings) + _MAX_STRINGS
 
     def parse(self, texts: list[str]) -> list[Any]:
         if (longest := max(map(len, texts))) > self.nlp.max_length:
@@ -98,7 +100,8 @@ def pipeline_for(language: str) -> str:
 def load_parser(pipeline: str) -> Parser:
     """This thread's parser. spaCy keeps every word that it meets, so it is renewed when large."""
     parsers = _loaded.__dict__
-    if pipeline not in parsers or len(parsers[pipeline].nlp.vocab.strings) > _MAX_STRINGS:
+    parser = parsers.get(pipeline)
+    if not parser or len(parser.nlp.vocab.strings) > parser.most_strings:
         parsers[pipeline] = Parser(pipeline)
     return parsers[pipeline]
 
