@@ -1,6 +1,7 @@
 """Which language a text is in."""
 
 import re
+import unicodedata
 from functools import cache
 from typing import Any
 
@@ -12,6 +13,7 @@ _PRIOR_ODDS = {ENGLISH: 3000, "de": 300, "es": 300, "fr": 300}
 _TELLING_WORDS = 8
 _CANDIDATES = 20
 _DIGIT = re.compile(r"\d")
+_ACCENT = re.compile(r"(?<=[A-Za-z])[\u0300-\u036f]+")
 
 
 def detect_language(text: str) -> str:
@@ -23,9 +25,11 @@ def detect_language(text: str) -> str:
     # fastText refuses half an emoji, and takes a control character for a letter.
     sample = "".join(c if c.isprintable() else " " for c in text[:SAMPLE_CHARACTERS])
     words = [word for word in sample.split() if not _DIGIT.search(word)]
-    found = _detector().detect(" ".join(words), k=_CANDIDATES)
     # Its probabilities are those of an average word, and so do not grow surer with length.
-    told = min(len(set(words)), _TELLING_WORDS)
+    told, sample = min(len(set(words)), _TELLING_WORDS), " ".join(words)
+    if told < _TELLING_WORDS:  # one accent would outweigh the rest, as in "In a café."
+        sample = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", sample)))
+    found = _detector().detect(sample, k=_CANDIDATES)
     odds = {own["lang"]: own["score"] ** told * _PRIOR_ODDS.get(own["lang"], 1) for own in found}
     return max(odds, key=odds.__getitem__)
 
