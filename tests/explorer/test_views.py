@@ -39,6 +39,7 @@ PARAMETERS = [
         ("/alternation/anm-fod?min_frequency=many", 400, "whole number"),
         ("/alternation/anm-fod?min_frequency=999999999", 200, "No noun passes"),
         ("/audit?missing=food&has=plant", 200, "food / plant"),
+        ("/audit?has=none", 200, '<span class="quiet">none</span>'),
         ("/audit?has=plant", 200, '<option value="plt" selected>'),
         ("/shares/Lambs", 200, "lamb</a> by source"),
         ("/search?q=U.S.", 200, "<h1>US"),

@@ -11,7 +11,7 @@ logger = logging.getLogger(__name__)
 
 
 class _Notice(event.Listener):
-    """Explains the wait, once a run. Numba sends no event for what it finds in its cache."""
+    """Explains the wait, once for all loops. Numba sends no event for those in its cache."""
 
     def __init__(self) -> None:
         self.untold: dict[object, str] = {}

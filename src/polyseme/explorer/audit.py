@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 
 from polyseme.alternations.audit.decisions import DECISIONS, MAX_NOTE_CHARACTERS, UNDECIDED
+from polyseme.alternations.audit.gaps import ANY, NONE
 from polyseme.alternations.entries import synsets_of
 from polyseme.explorer.pages import Page, download, number, one_of, wants_csv, wants_json, workspace
 from polyseme.tables import Table, tidy
@@ -66,8 +67,9 @@ def decisions() -> Any:
 def _senses() -> dict[str, str | None]:
     """The codes of the senses that the address gives, by code or by name."""
     typed = {name: request.args.get(name, "")[:200] for name in ("has", "missing")}
+    code = workspace().model.senses.code
     return {
-        name: workspace().model.senses.code(own) if own else None for name, own in typed.items()
+        name: (own or None) if own in ("", ANY, NONE) else code(own) for name, own in typed.items()
     }
 
 

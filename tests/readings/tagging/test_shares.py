@@ -114,7 +114,7 @@ def test_shares_count_the_mentions_that_a_concordance_shows(
         row = shares(typed, index, fast=True)[0]
     assert (row["noun"], row["mentions"] + row["other"]) == (noun, mentions)
     assert len(concordance(typed, index)) == len(to_label(typed, index)) == mentions
-    assert typed != "Turkey" or "See also turkey" in caplog.text
+    assert typed != "Turkey" or "unless you name them: turkey" in caplog.text
 
 
 def test_an_english_tagger_refuses_a_german_index(tmp_path):

@@ -15,6 +15,7 @@ from polyseme.executor import Executor
 from polyseme.lexicon.lemmas import as_words, pointer
 from polyseme.readings.mentions import Mention
 from polyseme.space.occurrences import IndexedNouns, find_nouns, indexed_nouns, mentions_of
+from polyseme.tables import some_of
 
 log = logging.getLogger(__name__)
 
@@ -112,7 +113,7 @@ def turns(groups: np.ndarray) -> np.ndarray:
 
 def typed_mentions(words: str | Sequence[str], index: Index, exact: bool = False) -> Sample:
     """Those that a concordance of each word has."""
-    nouns, absent = [], []
+    nouns, others, absent = [], [], []
     for word in as_words(words):
         try:
             found = indexed_nouns(index, word, exact)
@@ -120,10 +121,14 @@ def typed_mentions(words: str | Sequence[str], index: Index, exact: bool = False
             absent.append(str(error))
         else:
             nouns.append(found[0])
-            if not exact and (message := pointer(word, found)):
+            if word == found[0]:
+                others += found[1:]
+            elif message := pointer(word, found):
                 log.info(message)
     if not nouns:
         raise PolysemeError("\n".join(absent) or "Name at least one noun.")
+    if others := [other for other in others if other not in nouns]:
+        log.info(f"Other spellings are not counted unless you name them: {some_of(others)}.")
     for message in absent:
         log.warning(message)
     return Sample.of_nouns(index, nouns)
