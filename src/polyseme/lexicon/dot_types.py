@@ -94,13 +94,12 @@ def dot_types_named(name: str) -> tuple[DotType, ...]:
     ['animeat', 'locorg', 'locpeople']
     """
     typed = as_code(str(name))
-    if typed in built_in_names():
-        return (_built_in(typed),)
+    if found := _called(typed):
+        return tuple(found)
     known = list(map(_built_in, built_in_names()))
-    found = [own for own in known if typed == f"{own.literal}_{own.metonymic}"]
     with suppress(PolysemeError):
         pair = str(corelex_senses().alternation(name))
-        found = found or [own for own in known if own.alternation == pair]
+        found = [own for own in known if own.alternation == pair]
     if not found:
         choices = ", ".join(f"{own.name} ({own.alternation})" for own in known)
         raise PolysemeError(
@@ -111,13 +110,19 @@ def dot_types_named(name: str) -> tuple[DotType, ...]:
 
 
 def alternation_of(name: str) -> str | None:
-    """The alternation of the built-in dot type of this name, if there is one.
+    """The alternation of the built-in dot type with this name or these readings, if there is one.
 
-    >>> alternation_of("animeat"), alternation_of("anm-fod")
-    ('anm-fod', None)
+    >>> [alternation_of(name) for name in ("animeat", "building / institution", "anm-fod")]
+    ['anm-fod', 'art-grs', None]
     """
-    typed = as_code(str(name))
-    return _built_in(typed).alternation if typed in built_in_names() else None
+    return next((own.alternation for own in _called(as_code(str(name)))), None)
+
+
+def _called(typed: str) -> list[DotType]:
+    if typed in built_in_names():
+        return [_built_in(typed)]
+    known = map(_built_in, built_in_names())
+    return [own for own in known if typed == as_code(f"{own.literal} {own.metonymic}")]
 
 
 def list_dot_types() -> Table:
