@@ -3,6 +3,8 @@
 # Arguments go to pytest.
 set -euo pipefail
 cd "$(dirname "$0")"
+# The tests start hundreds of processes, each of which would compile the source again.
+unset PYTHONDONTWRITEBYTECODE
 python3 -m venv .venv-test
 . .venv-test/bin/activate
 # First and alone, so that no other package chooses which PyTorch is installed.

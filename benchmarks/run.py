@@ -9,6 +9,7 @@ Prints a Markdown table.
 
 import argparse
 import importlib
+import os
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -78,6 +79,8 @@ def main() -> None:
     )
     parser.add_argument("--targets", action="store_true", help="only cases that have a target")
     arguments = parser.parse_args()
+    # An install has its bytecode. Without it, every run would compile the source that it imports.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def wanted(case: Case) -> bool:
         named = not arguments.only or any(word in case.name for word in arguments.only)
