@@ -74,6 +74,11 @@ class Model:
     def row(self) -> dict[str, int]:
         return dict(zip(self.nouns, range(len(self.nouns)), strict=True))
 
+    @cached_property
+    def by_lower_case(self) -> dict[str, str]:
+        """The most frequent noun of each spelling, whatever its capitals."""
+        return {noun.lower(): noun for noun in reversed(self.nouns)}
+
     @property
     def language(self) -> str | None:
         """The code of its corpus's language, if that was known."""
