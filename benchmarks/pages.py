@@ -1,6 +1,6 @@
 """The explorer's pages. As a script, it starts a server and prints their median time.
 
-python benchmarks/pages.py [--index INDEX] [--tagger DIR] [--while-tagging] PATH...
+python benchmarks/pages.py [--index INDEX] [--tagger DIR] [--while-tagging] [--after PATH] PATH...
 """
 
 import argparse
@@ -24,6 +24,7 @@ NOUNS = (
     *("report", "glass", "church", "high school", "United States"),
 )
 PASSAGE = "The lambs grazed by the river, and we ate roast chicken with a glass of wine. "
+RATES, SENTENCES = "/rates?class=metonymy", "/sentences?class=metonymy&reading=metonymic"
 MILLION_TOKENS = 1_000_000
 
 
@@ -42,13 +43,14 @@ def cases(inputs: Inputs) -> Iterator[Case]:
         "alternation": [f"/alternation/{pair}" for pair in ("anm-fod", "fod-plt", "art-com")],
         "search": [f"/suggest?q={start}" for start in ("l", "la", "lam")],
         "noun in one context": [f"{path}?context=bare+singular" for path in nouns[:5]],
-        "shares by source": [f"/shares/{noun}?tagger=fast" for noun in NOUNS[:3]],
+        "shares by source": [f"/shares/{noun}?tagger=fast" for noun in ("school", "book")],
         "audit": ["/audit"],
         "text, fast": ["/text?" + urlencode({"text": PASSAGE * 100, "tagger": "fast"})],
         "text, every noun": ["/text?" + urlencode({"text": PASSAGE * 100})],
         "a noun's senses": [f"/uses/{noun}" for noun in ("water", "school", "time")],
-        "rates": ["/rates?class=metonymy"],
-        "sentences behind a rate": ["/sentences?class=metonymy&reading=metonymic"],
+        "rates": [RATES],
+        "sentences of a class": [SENTENCES],
+        "sentences behind a rate": ["--after", RATES, SENTENCES],
     }.items():
         yield Case(f"page: {name}", pages(inputs.index, *paths), self_timed=True)
     tagger = inputs.work / "induced"
@@ -102,6 +104,7 @@ def main() -> None:
     parser.add_argument("--index", action="append", default=[])
     parser.add_argument("--tagger", action="append", default=[])
     parser.add_argument("--while-tagging", action="store_true")
+    parser.add_argument("--after", help="a page to open first, untimed")
     given = parser.parse_args()
     options = [f"--{name}={path}" for name in ("index", "tagger") for path in vars(given)[name]]
     command = polyseme("serve", "--port=0", *options)
@@ -109,6 +112,8 @@ def main() -> None:
         try:
             addresses = (re.search(r"(http://\S+)/", line) for line in server.stderr)
             site = next(filter(None, addresses))[1]
+            if given.after:
+                seconds(site + given.after)
             job = start_tagging(site) if given.while_tagging else None
             median = statistics.median(seconds(site + path) for path in given.paths)
             if job and not job.is_alive():

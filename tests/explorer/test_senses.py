@@ -65,6 +65,13 @@ def test_each_figure_leads_to_the_sentences_that_it_counts(index, path):
     assert counts == [int(row["count"]) for row in rows if row["count"] != "0"] != []
 
 
+def test_the_sentences_behind_a_rate_are_not_read_again(index, monkeypatch):
+    client = client_of(index)
+    link = re.search(r'href="(/sentences[^"]+)', client.get("/rates?class=conversion").text)[1]
+    monkeypatch.delattr("polyseme.encoders.sentences.SentenceEncoder.encode")
+    assert "<cite>" in client.get(unescape(link)).text
+
+
 def test_stored_rows_are_counted_whole(tmp_path, monkeypatch):
     monkeypatch.setattr("polyseme.explorer.usage.SLOW_SHARES_SAMPLE", 2)
     index = index_of(tmp_path, SENTENCES)
@@ -93,3 +100,4 @@ def test_a_nouns_page_gains_its_senses_and_fits_a_phone(page, serving, index):
         assert page.evaluate("() => document.documentElement.scrollWidth") <= 375
         page.locator("tbody a").last.click()
         expect(page.locator(".sentences")).to_contain_text("roast")
+        page.close()  # or a request in flight fails when the server goes

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
@@ -15,10 +15,12 @@ from polyseme.alternations.regularity import list_alternations
 from polyseme.corpus.groups import SOURCE, fields_of
 from polyseme.corpus.index import Index, as_index
 from polyseme.errors import PolysemeError, StrPath, as_path
+from polyseme.explorer.remembering import RememberingTagger
 from polyseme.readings.induction.induced import InducedTagger
 from polyseme.readings.taggers.choosing import choose_tagger
 from polyseme.readings.taggers.interface import Tagger
 from polyseme.readings.taggers.loading import load_tagger
+from polyseme.readings.taggers.sense import SenseTagger
 from polyseme.tables import Table
 
 log = logging.getLogger(__name__)
@@ -27,7 +29,6 @@ FAST, NEURAL = "fast", "neural"
 # Fewer than the server has threads, so that some are always free for other pages.
 SLOW_JOBS = 4
 _MOST_GROUPS = 200
-_choose_once: Callable[..., Tagger] = lru_cache(maxsize=64)(choose_tagger)
 
 
 class Busy(PolysemeError):
@@ -47,7 +48,13 @@ class Choice:
         return f"your tagger {self.key}" if self.own else f"the {self.key} tagger"
 
     def tagger(self, dot_type: str | None = None) -> Tagger:
-        return _choose_once(dot_type, self.own, fast=self.key == FAST, encoder=self.encoder)
+        return _tagger(self, dot_type)
+
+
+@lru_cache(maxsize=64)
+def _tagger(choice: Choice, dot_type: str | None) -> Tagger:
+    chosen = choose_tagger(dot_type, choice.own, fast=choice.key == FAST, encoder=choice.encoder)
+    return RememberingTagger(chosen.only) if isinstance(chosen, SenseTagger) else chosen
 
 
 @dataclass(eq=False)
