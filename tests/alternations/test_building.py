@@ -94,7 +94,7 @@ def test_an_inventory_for_another_language_is_refused(planted_folder, tmp_path):
 def test_false_friends_do_not_make_a_model(shared, tmp_path):
     index = build_index(shared / "treebanks/de_gsd.conllu.gz", tmp_path / "i")
     with pytest.raises(PolysemeError, match="English WordNet lists only"):
-        build_model(index, tmp_path / "m")
+        build_model(index, tmp_path / "m", inventory="lexnames")
 
 
 @pytest.mark.parametrize("inventory", ["corelex", "induced"])

@@ -168,7 +168,10 @@ class Model:
     def scorer(self, name: ScorerName = "learned", *, only: bool = False) -> Scorer:
         """`only` asks the learned scorer for two senses and no third; the others cannot tell."""
         if name == "learned":
-            return LearnedScorer(self.nouns, self.senses, self.logits, only)
+            # With no wordnet there is no entry to withhold, and a noun's own tags count too.
+            from_tags = self.manifest["settings"].get("from_tags")
+            logits = self.logits + self.array("tag_odds") if from_tags else self.logits
+            return LearnedScorer(self.nouns, self.senses, logits, only)
         if name == "cam":
             lemmas, centroids, frequency = (
                 self.array(f"cam_{part}") for part in ("lemmas", "centroids", "frequency")

@@ -117,8 +117,12 @@ def build(
     overwrite: options.Overwrite = False,
     format: options.Format = "table",
 ) -> None:
-    """Fit the scorers and the audit to a corpus. `--inventory induced` needs no wordnet."""
-    from polyseme.alternations.building.build import build_model
+    """Fit the scorers and the audit to a corpus.
+
+    `--inventory induced` needs no wordnet, nor does `tagged`, the default in German, French and
+    Spanish.
+    """
+    from polyseme.alternations.building.build import WITHOUT_WORDNET, build_model
     from polyseme.alternations.building.features import SENTENCE_ENCODERS, TOKEN_EMBEDDINGS
     from polyseme.executor import Executor
     from polyseme.lexicon.inventory import load_inventory
@@ -127,7 +131,7 @@ def build(
         index,
         output,
         inventory=inventory
-        if inventory == "induced"
+        if inventory in WITHOUT_WORDNET
         else load_inventory(inventory, classes=classes, encoding=encoding),
         induced_senses=senses,
         min_count=min_count,

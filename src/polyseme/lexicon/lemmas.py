@@ -65,14 +65,14 @@ def find_lemmas(word: str, nouns: Vocabulary, *, exact: bool = False) -> list[st
     return [word] * (word in counts) if exact else _ranked(word, nouns, counts)
 
 
-def pointer(word: str, found: Sequence[str]) -> str | None:
+def pointer(word: str, found: Sequence[str], language: str | None = None) -> str | None:
     """What to tell someone whose word may not be the first of the nouns that were found."""
     noun, *others = found
     if others:
         flag = " (--exact keeps a spelling)" * (word in others)
         taken = f"{word!r} is taken as {noun!r}. " * (word != noun)
         return f"{taken}See also {some_of(others)}{flag}."
-    if word.istitle() and noun.islower():
+    if word.istitle() and noun.islower() and language != "de":  # where every noun has a capital
         return f"There is no name {word!r} here, so it is taken as the common noun {noun!r}."
     return None
 

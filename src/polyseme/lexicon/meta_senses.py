@@ -78,15 +78,15 @@ class MetaSenses:
         """Read `anm-fod` or `animal-food`, in either order, or a dot type such as `animeat`."""
         is_pair = isinstance(typed, tuple | list) and len(typed) == 2
         text = "-".join(map(self.code, typed)) if is_pair else str(typed)
-        if text.isalpha():
+        if not any(all(map(self._is_sense, pair)) for pair in _halves(text)):
             from polyseme.lexicon.dot_types import alternation_of
 
             text = alternation_of(text) or text
-        splits = [(text[: dash.start()], text[dash.end() :]) for dash in re.finditer("[-–/]", text)]
+        splits = _halves(text)
         if not splits:
             raise PolysemeError(f"{text!r} is not an alternation: join two meta senses with '-'")
         # A name may itself be typed with a hyphen, as in social-group-artifact.
-        one, other = max(splits, key=lambda pair: sum(as_code(s) in self._spellings for s in pair))
+        one, other = max(splits, key=lambda pair: sum(map(self._is_sense, pair)))
         alternation = Alternation.of(self.code(one), self.code(other))
         if alternation.first == alternation.second:
             raise PolysemeError(f"{text!r} names one meta sense twice; an alternation joins two")
@@ -98,10 +98,17 @@ class MetaSenses:
     def describe(self, alternation: Alternation) -> str:
         return f"{self.names[alternation.first]} / {self.names[alternation.second]}"
 
+    def _is_sense(self, typed: str) -> bool:
+        return as_code(typed) in self._spellings
+
     @cached_property
     def _spellings(self) -> dict[str, str]:
         by_name = {as_code(name): code for code, name in self.names.items()}
         return by_name | {as_code(code): code for code in self.names}
+
+
+def _halves(text: str) -> list[tuple[str, str]]:
+    return [(text[: dash.start()], text[dash.end() :]) for dash in re.finditer("[-–/]", text)]
 
 
 def as_code(typed: str) -> str:

@@ -15,10 +15,12 @@ from polyseme.alternations.building.card import model_card, summarize
 from polyseme.alternations.building.clustering import induce_inventory
 from polyseme.alternations.building.evidence import Evidence, find_evidence
 from polyseme.alternations.building.regression import held_out_logits
+from polyseme.alternations.building.tagged_inventory import tag_nouns
 from polyseme.alternations.building.vocabulary import (
     choose_nouns,
     common_nouns,
     inflected_forms,
+    stray_lemmas,
     variant_groups,
 )
 from polyseme.alternations.measuring import measure
@@ -28,8 +30,10 @@ from polyseme.alternations.scorers.cam import CentroidAttributeModel
 from polyseme.alternations.scorers.learned import probability
 from polyseme.alternations.tagged import can_tag
 from polyseme.corpus.index import Index, as_index
+from polyseme.corpus.languages import ENGLISH
 from polyseme.errors import InputError, StrPath
 from polyseme.executor import Executor
+from polyseme.lexicon.anchors import corelex_senses
 from polyseme.lexicon.inventory import Inventory, as_inventory
 from polyseme.lexicon.lemmas import as_words
 from polyseme.lexicon.links import find_links, senses_of
@@ -41,6 +45,7 @@ from polyseme.space.vectors import Space, unit
 from polyseme.space.weighting import Floats
 from polyseme.storage import check_output, saving
 
+WITHOUT_WORDNET = ("induced", "tagged")
 _NEIGHBOUR_DIMENSIONS = 100
 _TELLING_NOUNS = 200
 
@@ -65,19 +70,24 @@ def build_model(
 ) -> Model:
     """Fit the scorers and the audit to a corpus, and save them.
 
-    `inventory` is an `Inventory`, anything that `load_inventory` takes, or `induced`. `monosemous`
-    learns from one-sense nouns only. `shares` tags a sample of each noun's mentions. `encoders`
-    and `token_embeddings` name pretrained models to add. `credit` goes on the model's card.
+    `inventory` is an `Inventory`, anything that `load_inventory` takes, `induced` or `tagged`,
+    which `corelex` means in German, French and Spanish. `monosemous` learns from one-sense nouns
+    only. `shares` tags a sample of each noun's mentions. `encoders` and `token_embeddings` name
+    pretrained models to add. `credit` goes on the model's card.
     """
     check_output(output, KIND, overwrite=overwrite)
     index, executor = as_index(index), executor or Executor()
     index.verify()
-    given = None if inventory == "induced" else as_inventory(inventory)
+    given = _given_inventory(inventory, index)
     encoders, token_embeddings = as_words(encoders), as_words(token_embeddings)
     nouns = choose_nouns(index, given, min_count, executor)
+    strays = stray_lemmas(index, nouns, executor) if _is_foreign(index) and not given else {}
+    nouns = [noun for noun in nouns if noun not in strays]
     common = common_nouns(index, nouns, executor)
     if given and given.is_bundled:
         _require_english(index, list(compress(nouns, common)), given)
+    tagged = None if given or inventory == "induced" else tag_nouns(index, nouns, seed, executor)
+    given = tagged.inventory() if tagged else given
     log.info(f"Counting the contexts of {len(nouns):,} nouns.")
     spaces = count_spaces(index, features.contexts_for(index), nouns, executor=executor)
     with threadpool_limits(executor.jobs):
@@ -112,9 +122,13 @@ def build_model(
         "cam_frequency": cam.sense_frequency,
     }
     shares = shares and can_tag(inventory.senses, index)
-    forms = inflected_forms(index, nouns, executor)
+    forms = {stray: noun for stray, noun in strays.items() if noun not in strays}
+    forms |= inflected_forms(index, nouns, executor)
     texts |= {"nouns": nouns, "forms": sorted(f"{form}\t{noun}" for form, noun in forms.items())}
     texts["names"] = [noun for noun in compress(nouns, ~common) if noun == noun.lower()]
+    if tagged:
+        arrays["tag_odds"] = tagged.odds.astype(np.float16)
+        texts |= {"tagged": tagged.shares(frequency)} if shares else {}
     if inventory.name != BUNDLED_INVENTORY:
         texts["spellings"] = Spellings.of_inventory(inventory).lines
     manifest = {
@@ -125,6 +139,7 @@ def build_model(
             "parsed": index.parsed,
             "monosemous": monosemous,
             "shares": shares,
+            "from_tags": tagged is not None,
             "pretrained": [*encoders, *token_embeddings],
         },
         "neighbours": inventory.neighbours(),
@@ -134,10 +149,23 @@ def build_model(
     }
     with saving(output, KIND, manifest, overwrite=overwrite) as folder:
         write_parts(folder, arrays, texts)
-        if shares:
+        if shares and not tagged:
             write_texts(folder, measure(Model(folder, manifest), index, seed, executor))
         (folder / "CARD.md").write_text(model_card(manifest, credit), "utf-8", newline="\n")
     return Model.open(output)
+
+
+def _given_inventory(inventory: Inventory | StrPath, index: Index) -> Inventory | None:
+    """None where the corpus itself is to give the meta senses."""
+    given = None if inventory in WITHOUT_WORDNET else as_inventory(inventory)
+    if given and given.name == BUNDLED_INVENTORY and _is_foreign(index):
+        log.info("With no wordnet of the language, meta senses come from tagged mentions.")
+        return None
+    return given
+
+
+def _is_foreign(index: Index) -> bool:
+    return index.language != ENGLISH and can_tag(corelex_senses(), index)
 
 
 def _require_english(index: Index, nouns: Sequence[str], wordnet: Inventory) -> None:

@@ -14,6 +14,10 @@ from polyseme.tables import Row
 
 _ENOUGH_TOKENS, _ENOUGH_NOUNS, _ENOUGH_ACCURACY = 1_000_000, 1000, 0.6
 _SHARES = "from a sample tagged by the sense encoder"
+_FROM_TAGS = (
+    "No wordnet was used: a noun is listed with the meta senses that the sense encoder gave its "
+    "mentions. The first guess is judged by those, and a ranking's score adds the noun's own tags."
+)
 
 
 def summarize(
@@ -84,6 +88,7 @@ def model_card(manifest: Mapping[str, Any], credit: str) -> str:
         "It holds statistics and the inventory's glosses, and no sentence of the corpus. Each "
         "noun's probabilities come from a fold that saw neither its entry nor a variant's.",
         "\n".join(f"- {name}: {value}" for name, value in facts.items()),
+        settings["from_tags"] and _FROM_TAGS,
         summary["caution"],
         credit.strip(),
     )

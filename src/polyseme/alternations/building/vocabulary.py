@@ -16,6 +16,7 @@ from scipy.sparse.csgraph import connected_components
 
 from polyseme.corpus.index import Index, Shard
 from polyseme.corpus.tags import NOUN, PROPN
+from polyseme.encoders.lemmatising import foreign_lemma
 from polyseme.executor import Executor
 from polyseme.lexicon.inventory import Inventory
 from polyseme.lexicon.lemmas import has_capitals
@@ -100,6 +101,28 @@ def _count_phrases(index: Index, listed: Sequence[str], executor: Executor) -> p
 
 def inflected_forms(index: Index, nouns: Sequence[str], executor: Executor) -> dict[str, str]:
     """Each lower-cased form in the corpus that differs from its noun (*geese*), with that noun."""
+    forms = _all_forms(index, nouns, executor).filter(pl.col("form") != pl.col("lemma"))
+    return dict(forms.unique("form", keep="first", maintain_order=True).rows())
+
+
+def stray_lemmas(index: Index, nouns: Sequence[str], executor: Executor) -> dict[str, str]:
+    """Lemmas that a foreign pipeline got wrong (*gläser*), each with the commoner noun that it is.
+
+    In English, the wordnet tells them apart.
+    """
+    place = {noun: number for number, noun in enumerate(nouns)}
+    spell = str.capitalize if index.language == "de" else str
+    forms = _all_forms(index, list(filter(str.islower, nouns)), executor)
+    strays = {}
+    for noun, own in forms.group_by("lemma").agg("form").sort("lemma").iter_rows():
+        meant, *others = {foreign_lemma(spell(f), False, index.language).lower() for f in own}
+        if not others and place.get(meant, len(nouns)) < place[noun]:
+            strays[noun] = meant
+    return strays
+
+
+def _all_forms(index: Index, nouns: Sequence[str], executor: Executor) -> pl.DataFrame:
+    """Sorted by `form`, and then with the most frequent `lemma` first."""
     wanted = index.lemmas.with_row_index("id").filter(
         pl.col("lemma").is_in(pl.Series(nouns, dtype=pl.String).implode())
     )
@@ -107,12 +130,7 @@ def inflected_forms(index: Index, nouns: Sequence[str], executor: Executor) -> d
     forms = next(shards)
     for more in shards:
         forms = pl.concat([forms, more]).unique()
-    return dict(
-        forms.sort(["form", "id"])
-        .unique("form", keep="first", maintain_order=True)
-        .select("form", "lemma")
-        .rows()
-    )
+    return forms.sort(["form", "id"]).select("form", "lemma")
 
 
 def _forms(wanted: pl.DataFrame, shard: Shard) -> pl.DataFrame:
@@ -121,7 +139,7 @@ def _forms(wanted: pl.DataFrame, shard: Shard) -> pl.DataFrame:
     )
     forms = words.filter(shard.word_pos == NOUN).join(wanted, on="id")
     shard.release()
-    return forms.filter(pl.col("form") != pl.col("lemma")).unique()
+    return forms.unique()
 
 
 def spelling_key(noun: str) -> str:

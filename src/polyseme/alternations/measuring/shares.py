@@ -20,7 +20,7 @@ from polyseme.readings.taggers.sense import SenseTagger
 from polyseme.readings.usage.tagged import IndexTagger
 from polyseme.space.occurrences import Integers, NounFinder, find_nouns
 
-_FEWEST, _USUAL, _MOST = 10, 20, 100  # mentions of a noun
+FEWEST, _USUAL, _MOST = 10, 20, 100  # mentions of a noun
 # This part of the sentences is a plain sample, which gives the frequent nouns more for nothing.
 _SHARED = 0.3
 # A name that is spelled like a common noun must stand alone so often.
@@ -69,7 +69,7 @@ def sample_sizes(frequency: Integers, sought: np.ndarray, shared_part: float) ->
     """The nouns that are not `sought` get just what the plain sample has of them."""
     free = np.minimum(frequency * shared_part, _MOST).astype(int)
     sizes = np.where(sought, np.maximum(free, np.minimum(frequency, _USUAL)), free)
-    return sizes * (sizes >= np.where(sought, _FEWEST, _USUAL))
+    return sizes * (sizes >= np.where(sought, FEWEST, _USUAL))
 
 
 def within(drawn: pl.DataFrame, frequency: Integers, sentences: int) -> pl.DataFrame:
@@ -123,6 +123,16 @@ def _line(
     if mentions is None:
         mentions = int(model.frequency[model.row[noun]])
         glosses = [sense.gloss for sense in listed_senses(model, model.row[noun])]
+    return tagged_line(noun, mentions, counts, glosses)
+
+
+def tagged_line(
+    noun: str,
+    mentions: int,
+    counts: Counter[tuple[str, str | None]],
+    glosses: Sequence[str | None] = (),
+) -> str:
+    """`counts` are by meta sense and gloss, and `glosses` are those of the noun's synsets."""
     senses = [
         (code, glosses.index(gloss) if gloss and gloss in glosses else None, count)
         for (code, gloss), count in counts.most_common()
