@@ -151,3 +151,17 @@ def test_empty_results_keep_their_types(model):
 def test_a_wrong_type_says_what_is_needed(tmp_path, call, needed):
     with (tmp_path / "open").open("w+") as file, pytest.raises(PolysemeError, match=needed):
         call(file)
+
+
+@pytest.mark.parametrize(
+    ("language", "nouns"),
+    [
+        ("de", {"Häusern": "haus", "Fluss": "fluß"}),
+        ("fr", {"l’église": "église", "coeur": "cœur", "chevaux": "cheval"}),
+    ],
+)
+def test_a_foreign_noun_is_found_as_people_type_it(tmp_path, language, nouns):
+    sentences = [[(noun, noun, "NOUN", 0, "root")] for noun in nouns.values()]
+    (tmp_path / "c.conllu").write_text(conllu(sentences), "utf-8")
+    index = build_index(tmp_path / "c.conllu", tmp_path / "i", language=language)
+    assert {typed: concordance(index, typed)[0]["word"] for typed in nouns} == nouns

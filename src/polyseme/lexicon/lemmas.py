@@ -1,6 +1,7 @@
 """The one way from a word as it is typed to the noun that is meant."""
 
 import logging
+import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Protocol
@@ -13,6 +14,8 @@ from polyseme.tables import some_of, tidy
 _STRAY = 20
 # It takes more to overrule the capital that someone typed.
 _STRAY_NAME = 100
+_ELIDED = re.compile(r"^[ld]'(?=\w)")
+_LIGATURES = (("œ", "oe"), ("ß", "ss"))
 
 log = logging.getLogger(__name__)
 
@@ -114,7 +117,9 @@ def _spellings(word: str) -> list[str]:
     dotted = [word.upper(), word.replace(".", "").upper()] * ("." in word[:-1])
     plain = word.replace("_", " ").replace("’", "'").rstrip(".")
     # Some tokenisers make a word of a hyphen.
-    return list(dict.fromkeys((word, *dotted, plain, plain.replace("-", " - "))))
+    hyphened, bare = plain.replace("-", " - "), _ELIDED.sub("", plain)
+    ligatures = (bare.replace(*pair) for own in _LIGATURES for pair in (own, own[::-1]))
+    return list(dict.fromkeys((word, *dotted, plain, hyphened, bare, *ligatures)))
 
 
 def _keys(word: str) -> list[str]:
@@ -129,7 +134,8 @@ def _ranked(word: str, nouns: Vocabulary, counts: Mapping[str, int]) -> list[str
     doubtful = not own or (own[0] != word or (word.islower() and not nouns.is_listed(word)))
     if (doubtful and not bases) if english else not own:
         before, space, last = word.lower().replace("_", " ").rpartition(" ")
-        attested = {before + space + lemma.lower() for lemma in nouns.lemmas_of(last)}
+        lemmas = [*nouns.lemmas_of(last)] or _in_dictionary(last, nouns.language)
+        attested = {before + space + lemma.lower() for lemma in lemmas}
         bases = dict(nouns.counts(attested - {noun.lower() for noun in own})) or bases
     counts = {**counts, **bases}
     found = _by_number(word, nouns, bases) if english or not own else []
@@ -146,6 +152,15 @@ def _ranked(word: str, nouns: Vocabulary, counts: Mapping[str, int]) -> list[str
         for noun in found
         if noun == word or counts[noun] * _STRAY > counts[found[0]] or _is_word(noun, nouns)
     ]
+
+
+def _in_dictionary(form: str, language: str | None) -> list[str]:
+    """For a form that the corpus happens to lack."""
+    if not form or language not in ("de", "es", "fr"):
+        return []
+    from simplemma import lemmatize
+
+    return [lemmatize(form.capitalize() if language == "de" else form, language)]
 
 
 def _by_case(word: str, nouns: Vocabulary, counts: Mapping[str, int]) -> list[str]:
