@@ -66,7 +66,7 @@ def examples(
     corpus = as_index(index)
     if noun is not None:
         found = indexed_nouns(corpus, noun, exact)
-        if note := pointer(noun, found):
+        if note := pointer(noun, found, corpus.language):
             log.info(note)
         noun = found[0]
     fields = _fields(where or [])

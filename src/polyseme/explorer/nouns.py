@@ -42,7 +42,7 @@ def noun(word: str) -> Any:
         near = dict.fromkeys([*complete_noun(model, word, 5), *error.suggestions])
         described: dict[str, Any] = {"suggestions": list(near)}
     else:
-        word, caution = found.word, pointer(word, [found.word])
+        word, caution = found.word, pointer(word, [found.word], model.language)
         described = {"profile": found, "chart": spec(noun_senses(found))}
         described |= {"few": FEW_MENTIONS, "likely": LIKELY, "caution": caution}
     if wants_csv() and "table" in in_corpus:

@@ -123,7 +123,7 @@ def typed_mentions(words: str | Sequence[str], index: Index, exact: bool = False
             nouns.append(found[0])
             if word == found[0]:
                 others += found[1:]
-            elif message := pointer(word, found):
+            elif message := pointer(word, found, index.language):
                 log.info(message)
     if not nouns:
         raise PolysemeError("\n".join(absent) or "Name at least one noun.")
