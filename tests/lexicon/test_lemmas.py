@@ -164,4 +164,4 @@ def test_a_foreign_noun_is_found_as_people_type_it(tmp_path, language, nouns):
     sentences = [[(noun, noun, "NOUN", 0, "root")] for noun in nouns.values()]
     (tmp_path / "c.conllu").write_text(conllu(sentences), "utf-8")
     index = build_index(tmp_path / "c.conllu", tmp_path / "i", language=language)
-    assert {typed: concordance(index, typed)[0]["word"] for typed in nouns} == nouns
+    assert {typed: concordance(typed, index)[0]["word"] for typed in nouns} == nouns

@@ -69,7 +69,7 @@ class TaggedNouns:
         known = self.counts >= np.maximum(_LISTED_MENTIONS, _LISTED_SHARE * sizes)[:, None]
         for own in self._classes():
             members = own.alternates & (own.mentions >= _MEMBER_SHARE * sizes)
-            known[np.ix_(members, own.columns)] = True
+            known[:, own.columns] |= members[:, None]
         return known
 
     @property
@@ -105,12 +105,10 @@ class TaggedNouns:
         for (name,), own in self.rows.drop_nulls("dot_type").group_by("dot_type"):
             pair = senses.alternation(str(load_dot_type(name).alternation))
             if own["sense"].is_in(pair).sum() >= _FITTING * len(own):
-                readings = np.array(
-                    [self._by_noun(own.filter(reading=r)) for r in (LITERAL, METONYMIC)]
-                )
-                weight = min(readings.sum(axis=1).min() / len(own) / _LIVE, 1)
+                first, second = (self._by_noun(own.filter(reading=r)) for r in (LITERAL, METONYMIC))
+                weight = min(min(first.sum(), second.sum()) / len(own) / _LIVE, 1)
                 columns = list(senses.columns(pair))
-                yield _Class(columns, weight, self._by_noun(own), readings.all(axis=0))
+                yield _Class(columns, weight, self._by_noun(own), (first > 0) & (second > 0))
 
     def _by_noun(self, rows: pl.DataFrame) -> Integers:
         return np.bincount(rows["noun"], minlength=len(self.nouns))
