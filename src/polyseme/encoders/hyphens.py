@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from polyseme.encoders.words import Offsets
 
-_PART = r"(?:[dl]['’])?[^\W_]++"
-_CLITIC = r"(?:t|ci|là|ce|je|tu|ils?|elles?|on|[nv]ous|[mt]oi|lui|mêmes?)\b"
+_LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
+_FIRST, _PART = rf"(?<!{_LETTER}){_LETTER}++", rf"(?:[dl]['’])?{_LETTER}++"
+_CLITIC = rf"(?:t|ci|là|la\u0300|ce|je|tu|ils?|elles?|on|[nv]ous|[mt]oi|lui|mêmes?)(?!{_LETTER})"
 # A German noun ends in a part with a capital: "CDU-nahe" is an adjective.
 _WHOLE = {
-    "de": re.compile(r"\b(?:[^\W_]++[-‐‑]){1,8}[A-ZÄÖÜ]\w*"),
-    "es": re.compile(rf"([A-Z])\1\. ?([A-Z])\2\b\.?|\b{_PART}(?:[-‐‑]{_PART}){{1,8}}"),
-    "fr": re.compile(rf"\b[^\W_]++(?:[-‐‑](?!{_CLITIC}){_PART}){{1,8}}"),
+    "de": re.compile(rf"{_FIRST}(?:[-‐‑]{_PART}){{0,7}}[-‐‑][A-ZÄÖÜ]{_LETTER}*"),
+    "es": re.compile(rf"([A-Z])\1\. ?([A-Z])\2\b\.?|{_FIRST}(?:[-‐‑]{_PART}){{1,8}}"),
+    "fr": re.compile(rf"{_FIRST}(?:[-‐‑](?!{_CLITIC}){_PART}){{1,8}}"),
 }
 
 

@@ -31,6 +31,7 @@ def test_compounds_and_new_words_have_their_lemmas(language):
         ("de", "[Kindes]- und [Jugendalter]", ["Kindes", "Jugendalter"]),
         ("fr", "L'[arc]-en-[ciel], le [chef]-d’[œuvre]", ["arc-en-ciel", "chef-d’œuvre"]),
         ("fr", "Ma grand-[mère] voit cet [homme]-là", ["grand-mère", "homme"]),
+        ("de", "Die Gru\u0308n-[Anlage]", ["Gru\u0308n-Anlage"]),
         ("es", "El ex-[ministro] de [EE]. [UU]. vino", ["ex-ministro", "EE. UU."]),
         ("en", "A [chicken]-[salad] lunch", ["chicken", "salad"]),
     ],
