@@ -40,6 +40,7 @@ class _AsText(logging.Formatter):
 
 
 def main() -> None:
+    gc.set_threshold(10_000)  # or a fifth of reading a wordnet goes on looking for garbage
     # Rows are UTF-8 whatever the locale, which on Windows is not what a redirect gets.
     # A file's name need not be.
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
