@@ -10,8 +10,9 @@ the file KEY keeps which is which.
 """
 
 import sys
+from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 from scipy.stats import binomtest
@@ -19,6 +20,7 @@ from scipy.stats import binomtest
 import polyseme
 from polyseme.alternations.audit.candidates import MISSING, Gap
 from polyseme.corpus.plurals import plurals, singulars
+from polyseme.evaluation.boleda.protocol import half_of
 from polyseme.tables import Table, read_table, write_csv
 
 TOP = 100
@@ -48,6 +50,7 @@ def sheet(key: str, index: str | None = None) -> None:
     names, rows = model.senses.names, {}
     found = [
         {"kind": kind, "word": model.nouns[row], "proposed": names[code]}
+        | {"entry": "yes" if model.known[row].any() else "no"}
         for kind, row, code in items(model, index)
     ]
     Table(list(found[0]), found).to_csv(key)
@@ -65,11 +68,16 @@ def sheet(key: str, index: str | None = None) -> None:
 def score(key: str, judged: str) -> None:
     answers = read_table(judged, ["word", "proposed", "real"])
     real = {(row["word"], row["proposed"]): row["real"] == "yes" for _, row in answers}
-    rows = [row for _, row in read_table(key, ["kind", "word", "proposed"])]
-    for kind in KINDS:
-        own = [real[row["word"], row["proposed"]] for row in rows if row["kind"] == kind]
+    rows = [row for _, row in read_table(key, ["kind", "word", "proposed", "entry"])]
+    groups = {kind: [row for row in rows if row["kind"] == kind] for kind in KINDS}
+    for kind, entry in product(KINDS[:2], ("yes", "no")):
+        groups[f"{kind}, entry: {entry}"] = [row for row in groups[kind] if row["entry"] == entry]
+    groups["gap, held-out"] = [row for row in groups["gap"] if half_of(row["word"]) == "held-out"]
+    for name, group in groups.items():
+        own = [real[row["word"], row["proposed"]] for row in group]
         low, high = binomtest(sum(own), len(own)).proportion_ci(method="wilson")
-        print(f"{kind}: {sum(own)} of {len(own)} (95% interval {low:.2f} to {high:.2f})")
+        print(f"{name}: {sum(own)} of {len(own)} (95% interval {low:.2f} to {high:.2f})")
+    print("Commonest type:", *Counter(row["proposed"] for row in groups["gap"]).most_common(1)[0])
 
 
 if __name__ == "__main__":

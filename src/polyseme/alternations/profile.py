@@ -219,6 +219,11 @@ def _predicted(model: Model, row: int) -> dict[str, float]:
 
 
 def _as_bundled(model: Model, noun: str) -> dict[str, float] | None:
+    if model.language not in ("en", None):
+        raise PolysemeError(
+            "The bundled model is English, so only an English model compares with it. "
+            "Rank the same alternation in both."
+        )
     bundled = Model.open()
     if bundled.senses != model.senses:
         raise PolysemeError("Only a model with CoreLex's meta senses compares with the bundled one")

@@ -13,7 +13,7 @@ from polyseme.space.concordance import COLUMNS
 from polyseme.tables import Row
 
 SAMPLE = 100
-_CLEAR = 0.6
+_CLEAR = 0.7
 
 
 def can_tag(senses: MetaSenses, index: Index) -> bool:

@@ -49,7 +49,9 @@ def word(
             log.error(f"Error: {error}")
             continue
         profiles.append(found)
-        if found.word != noun and (note := pointer(noun, [found.word, *found.homographs])):
+        if found.word != noun and (
+            note := pointer(noun, [found.word, *found.homographs], opened.language)
+        ):
             log.info(note)
     if profiles:
         print_profiles(profiles, format)

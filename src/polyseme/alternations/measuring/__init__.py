@@ -13,8 +13,8 @@ from polyseme.errors import InputError, StrPath
 from polyseme.executor import Executor
 from polyseme.storage import check_output, saving
 
-# A tenth of the corpus's sentences are read, but no more than take a core some twenty minutes.
-_PART, _MOST_SENTENCES = 0.1, 90_000
+# A tenth of the corpus's sentences are read, but no more than take a core a quarter of an hour.
+_PART, _MOST_SENTENCES = 0.1, 80_000
 _FOR_GAPS = 0.22
 
 

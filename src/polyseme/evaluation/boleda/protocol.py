@@ -51,7 +51,7 @@ def _sampled(groups: Sequence[Integers], log_frequency: Floats, random: Generato
     return np.append(targets, chosen).reshape(len(ROLES), TARGETS)
 
 
-def _half_of(noun: str) -> Half:
+def half_of(noun: str) -> Half:
     return "held-out" if zlib.crc32(f"half{noun}".encode()) % 2 else "tuning"
 
 
@@ -80,7 +80,7 @@ class Protocol:
         """Listed common nouns that are frequent, alphabetic and of three letters or more."""
         vocabulary, nouns = self.vocabulary, self.vocabulary.nouns
         spelled = [is_one_word(n) and (len(n) >= 3 or not has_capitals(n)) for n in nouns]
-        halved = [self.half in ("all", _half_of(noun)) for noun in nouns]
+        halved = [self.half in ("all", half_of(noun)) for noun in nouns]
         frequent, listed = vocabulary.frequency >= self.min_mentions, vocabulary.known.any(axis=1)
         return np.all([spelled, halved], axis=0) & vocabulary.common & frequent & listed
 
