@@ -23,7 +23,7 @@ def find_sentences(
     """
     token_lines, offsets = np.empty(len(kinds), np.int32), np.zeros(len(kinds), np.int16)
     starts, faults = np.zeros(len(kinds) + 1, np.int32), np.empty(len(kinds), np.int32)
-    visits = np.zeros(len(kinds), np.int32)
+    visits = np.zeros(MAX_SENTENCE_TOKENS, np.int32)  # the token that came by, from 1
     tokens, sentences, fault, ended = 0, 0, -1, False
     for line in range(len(kinds) + 1):
         kind = kinds[line] if line < len(kinds) else Line.SENTENCE.value
@@ -78,10 +78,10 @@ def _link(
         offsets[token] = first + head - 1 - token if head else 0
     for token in range(first, end):
         at = np.int64(token)
-        while not visits[at]:
-            visits[at] = token + 1
+        while visits[at - first] <= first:
+            visits[at - first] = token + 1
             at += offsets[at]
-        if visits[at] == token + 1 and offsets[at]:
+        if visits[at - first] == token + 1 and offsets[at]:
             kinds[lines[at]] = Line.CYCLE.value
             return lines[at]
     return -1
