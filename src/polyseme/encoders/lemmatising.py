@@ -10,7 +10,7 @@ _INFINITIVE = re.compile(r"(ar|er|ir|re)$")
 _SHORTEST_HEAD, _SHORTEST_GERMAN_PART = 3, 4  # characters
 # What shows that a word outside the dictionary is a plural. It lacks "temps" and "pays" too.
 _PLURAL_ENDING = {
-    "es": re.compile(r"[aeo]s$"),
+    "es": re.compile(r"[aeogknrt]s$"),
     "fr": re.compile(r"(es|eurs|oirs|ons|iens|[ae]nts|ats|els|ifs)$"),
 }
 _SPANISH_ES = re.compile(r"([aeiou])([dlnry])es$")

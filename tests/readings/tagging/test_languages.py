@@ -11,7 +11,7 @@ from polyseme.encoders.words import find_words
 LEMMAS = {
     "de": "Gründerzeithäusern Gründerzeithaus, Triebwerkherstellers Triebwerkhersteller, "
     "E-Mails E-Mail, Leistungs- Leistungs-, Kinderessen Kinderessen",
-    "es": "fusiones fusión, boletines boletín, corredoras corredora, guiris guiri, lunes lunes, "
+    "es": "fusiones fusión, boletines boletín, corredoras corredora, tuits tuit, lunes lunes, "
     "criptoanálisis criptoanálisis, bailes baile, cines cine",
     "fr": "sapeurs-pompiers sapeur-pompier, arcs-en-ciel arc-en-ciel, youtubeurs youtubeur, "
     "rendez-vous rendez-vous, belle-mère belle-mère, rotavirus rotavirus",
