@@ -15,7 +15,7 @@ from training.examples import Example, Target
 # Our labeller finds unlisted types more readily than people do. Chosen on the tuning texts.
 _CAUTION = (0, 0, 0, -1.5)
 # People find more metonymy than our labeller does. Chosen on the even rows and the train files.
-_LEAN = 0.0
+_LEAN = 0.6
 
 Seen = tuple[Target, Heads, Candidates]
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from polyseme.encoders.words import Offsets, piece_ranges
 
-WINDOW = 56  # pieces; readings were learned from short stretches, and fade in longer ones
-_MARGIN = 10  # pieces that a window of a longer sentence reads only as context
+WINDOW = 100  # pieces; few of the sentences that it learned from were longer
+_MARGIN = 14  # pieces that a window of a longer sentence reads only as context
 _OPENING, _CLOSING = 0, 2
 # The tokenizer refuses half an emoji, and glues words across some control characters.
 _UNREADABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
