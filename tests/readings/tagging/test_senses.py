@@ -56,6 +56,12 @@ def test_the_sense_goes_with_the_reading():
     ]
 
 
+def test_an_unknown_name_that_is_given_as_a_place_is_one_unless_it_is_plainly_not():
+    rows = tag(["[Ermatingeu], 4. Dec. Der Rath tagt."], "locorg", language="de")
+    assert rows.column("reading") == ["literal"]
+    assert tag(["[Obama] signed the bill."], "locorg").column("reading") == ["other"]
+
+
 def test_a_type_keeps_only_its_own_mentions():
     text = "We flew to Portugal and ate grilled chicken."
     assert {"locorg", "animeat"} <= set(tag(text).column("dot_type"))

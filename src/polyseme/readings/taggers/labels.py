@@ -9,6 +9,8 @@ from polyseme.lexicon.dot_types import LITERAL, OTHER, READINGS, DotType, load_d
 
 # Whoever marks a noun and names its dot type makes that type so many times likelier.
 NAMED_TYPE_ODDS = 20
+# No network knows every village, so a name that is given as a place is believed more readily.
+NAMED_PLACE_ODDS = 300
 _OTHER = READINGS.index(OTHER)
 
 Verdict = tuple[DotType | None, dict[str, float]]
@@ -20,7 +22,8 @@ class Labels:
     def __init__(self, labels: Sequence[str], only: Sequence[DotType] = ()) -> None:
         self._only = {own.name: own for own in only}
         self._found, self._marked = (self._meanings(labels, marked) for marked in (False, True))
-        self._odds = np.where(self._marked[1] != _OTHER, NAMED_TYPE_ODDS if only else 1, 1)
+        self._named = (self._marked[1] != _OTHER) & bool(only)
+        self.asks_for_places = any(own.literal == "location" for own in only)
 
     def of_found(self, chances: NDArray[np.floating]) -> Verdict:
         """For a noun that was found in running text."""
@@ -28,7 +31,15 @@ class Labels:
 
     def of_marked(self, chances: NDArray[np.floating], no_noun: float = 0) -> Verdict:
         """For a marked word, which may be no noun at all, as in "[Book] a flight"."""
-        dot_type, totals = self._verdict(chances * self._odds, no_noun, *self._marked)
+        return self._believed(chances, NAMED_TYPE_ODDS, no_noun)
+
+    def of_place(self, chances: NDArray[np.floating]) -> Verdict:
+        """For a name that the user or their pipeline takes for a place."""
+        return self._believed(chances, NAMED_PLACE_ODDS, 0)
+
+    def _believed(self, chances: NDArray[np.floating], odds: float, no_noun: float) -> Verdict:
+        chances = np.where(self._named, odds * chances, chances)
+        dot_type, totals = self._verdict(chances, no_noun, *self._marked)
         if dot_type is None and len(self._only) == 1:
             (dot_type,) = self._only.values()
         return dot_type, totals

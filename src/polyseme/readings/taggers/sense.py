@@ -133,10 +133,11 @@ class SenseTagger(Tagger):
         tags = []
         heads = self.network.heads(encoded.means([span[:2] for span in spans]))
         for span, own in zip(spans, heads, strict=True):
-            place = span.entity in PLACE_ENTITIES and any(
-                t.literal == "location" for t in self.only
-            )
-            if sentence.spans is not None or place:
+            marked = sentence.spans is not None
+            place = span.entity in PLACE_ENTITIES or (marked and text[span.start].isupper())
+            if place and self._labels.asks_for_places:
+                reading = self._labels.of_place(own.labels)
+            elif marked:
                 reading = self._labels.of_marked(own.labels, own.roles[NEITHER])
             else:
                 reading = self._labels.of_found(own.labels)
