@@ -31,26 +31,37 @@ from polyseme.lexicon.dot_types import (
 from polyseme.readings.mentions import Mention
 from polyseme.readings.mentions.labelled import examples_of
 from polyseme.readings.mentions.spelling import MentionFinder
-from polyseme.readings.taggers.distilling import EXAMPLE_WEIGHT, fit
+from polyseme.readings.taggers.distilling import fit
 from polyseme.readings.taggers.fast import FastTagger
 from polyseme.readings.taggers.interface import Sentence
 from polyseme.readings.taggers.labels import Labels
-from polyseme.readings.taggers.loading import BUNDLED_WORDS, bundled_words
+from polyseme.readings.taggers.loading import (
+    BUNDLED_WORDS,
+    bundled_folder,
+    bundled_words,
+    load_tagger,
+)
 from polyseme.readings.taggers.sense import SenseTagger
 from polyseme.storage import replacing
-from training import corpus, schema, sources
+from training import corpus, schema, sources, wordnet
 from training.examples import Example, outside_gold
 from training.paths import WORK
 
 log = logging.getLogger(__name__)
 
-SENTENCES = 20_000
+SENTENCES = 7000  # for each of these dot types, and an eighth as many for the rest
+STUDIED = ("animeat", "artinfo", "contcont", "locorg", "procres")
 SHORTEST, LONGEST = 6, 24  # tokens
 FEWEST_USES = 3  # of a new member, which must have the type in half of its mentions
-MOST_LESSONS = 7000  # of each kind for a dot type; twenty fits must take about a minute
+MOST_LESSONS = 12_000  # of each kind for a dot type
 RELATED_LESSONS = 800
 # On each reading, tuned on the even gold rows: a linear model hedges more than people do.
 ODDS = (1, 1.15, 0.5, 0.7)
+# The lessons are rich in places that act, and running text is not. Tuned on the train files.
+PLACE_ODDS = (1, 0.55, 0.5, 0.7)
+EXAMPLE_WEIGHT = 20
+# These keep weights that roberta-base taught, which do better on the even gold rows.
+KEPT = ("animeat", "artinfo", "contcont", "procres")
 DOT_TYPES = tuple(map(load_dot_type, built_in_names()))
 
 
@@ -63,7 +74,7 @@ class Lesson(NamedTuple):
 
 
 def sample(size: int) -> list[str]:
-    """Short sentences with members. A word is drawn by the square root of its frequency."""
+    """Short sentences for each dot type. A word is drawn by the square root of its frequency."""
     words = MentionFinder(member for own in DOT_TYPES for member in own.members).first_words
     tables = []
     for source in corpus.sources():
@@ -71,10 +82,14 @@ def sample(size: int) -> list[str]:
         short = table.filter(pl.len().over("sentence").is_between(SHORTEST, LONGEST))
         tables.append(short.filter(pl.col("word").is_in(words)).with_columns(source=pl.lit(source)))
     uses = pl.concat(tables)
-    # A sentence is drawn when the first of its words is, which favours those that have several.
     waits = np.random.default_rng(0).exponential(size=len(uses))
-    drawn = uses.sort(pl.len().over("word").sqrt() * waits)
-    drawn = drawn.select("source", "sentence").unique(maintain_order=True).head(size)
+    ordered = uses.sort(pl.len().over("word").sqrt() * waits)
+    drawn = pl.concat(
+        ordered.filter(pl.col("word").is_in(MentionFinder(own.members).first_words)).head(
+            size if own.name in STUDIED else size // 8
+        )
+        for own in DOT_TYPES
+    )
     texts = {
         text
         for (source,), own in drawn.group_by("source")
@@ -111,7 +126,7 @@ def tagged(size: int) -> pl.DataFrame:
 
 
 def grown(table: pl.DataFrame) -> list[DotType]:
-    """Each dot type with the nouns that the default mostly gives it."""
+    """Each dot type with the nouns that the default mostly gives it, if WordNet agrees."""
     nouns, labels = table.drop_nulls("lemma"), Labels(bundled_encoder().labels)
     uses, typed = Counter(nouns["lemma"]), defaultdict(Counter)
     for lemma, chances in zip(nouns["lemma"], nouns["labels"].to_numpy(), strict=True):
@@ -127,8 +142,14 @@ def grown(table: pl.DataFrame) -> list[DotType]:
         ]
         # A capital that only opens sentences makes no name.
         new = [n for n in new if not known.members(n) and (n.islower() or not uses[n.lower()])]
+        [(usual, _)] = Counter(s for n in own.members for s in _supersenses(n)).most_common(1)
+        new = [n for n in new if not n.islower() or usual in _supersenses(n)]
         result.append(replace(own, members=own.members + tuple(new)))
     return result
+
+
+def _supersenses(noun: str) -> list[str]:
+    return [wordnet.synsets()[name].supersense for name in wordnet.senses().get(noun.lower(), ())]
 
 
 def taught(table: pl.DataFrame, finder: MentionFinder) -> Iterator[Lesson]:
@@ -181,7 +202,7 @@ def fitted(dot_type: DotType, lessons: list[Lesson]) -> FastTagger:
         grade = {"literal": "1", UNDERSPECIFIED: "3", "metonymic": "5"}.get(reading)
         targets.append([*schema.GRADES[grade], 0] if grade else np.eye(len(READINGS))[-1])
     features, weights = fit(mentions, np.array(targets), bundled_words())
-    weights[-1] += np.log(ODDS)
+    weights[-1] += np.log(PLACE_ODDS if dot_type.name == "locorg" else ODDS)
     training = {
         "mentions": len(lessons),
         "sources": corpus.sources(),
@@ -202,7 +223,12 @@ def remake(size: int, folder: Path) -> None:
         related = some([lesson for name in kin for lesson in known[name]], RELATED_LESSONS)
         return some(read[own.name], MOST_LESSONS) + some(known[own.name], MOST_LESSONS) + related
 
-    for tagger in Executor().map(lambda own: fitted(own, lessons_of(own)), dot_types):
+    def remade(own: DotType) -> FastTagger:
+        if own.name in KEPT:
+            return replace(load_tagger(bundled_folder(own.name)), dot_type=own)
+        return fitted(own, lessons_of(own))
+
+    for tagger in Executor().map(remade, dot_types):
         own, count = tagger.dot_type, tagger.training["mentions"]
         tagger.save(folder / own.name, overwrite=True, words=False)
         log.info("%s: %d members, %d mentions.", own.name, len(own.members), count)
