@@ -57,8 +57,9 @@ def test_a_dot_type_speaks_for_its_second_sense_where_the_corpus_has_that_readin
         bericht="1 act procres literal, 3 com procres metonymic",
     )
     assert listed(nouns) == ["art qui", "art", "art", "anm", "com"]
-    _, korb, stuhl, *_ = nouns.odds[:, CODES.index("qui")]
-    assert korb > 0 > stuhl == nouns.odds[3, CODES.index("fod")]
+    odds = {f"{CODES[a]}-{CODES[b]}": own.tolist() for (a, b), own in nouns.member_odds.items()}
+    assert odds.keys() == {"art-qui", "anm-fod"} and not any(odds["anm-fod"])
+    assert [own > 0 for own in odds["art-qui"]] == [True, True, False, False, False]
 
 
 @settings(max_examples=50, derandomize=True, deadline=None)

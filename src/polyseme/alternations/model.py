@@ -19,7 +19,7 @@ from polyseme.alternations.scorers.framework import Baseline, Scorer
 from polyseme.alternations.scorers.learned import LearnedScorer
 from polyseme.errors import PolysemeError, StrPath, as_path
 from polyseme.lexicon.lemmas import find_lemmas
-from polyseme.lexicon.meta_senses import MetaSenses
+from polyseme.lexicon.meta_senses import Alternation, MetaSenses
 from polyseme.lexicon.spellings import Spellings, bundled_spellings
 from polyseme.storage import BUNDLED, read_manifest
 from polyseme.tables import Table, table_of
@@ -167,11 +167,10 @@ class Model:
 
     def scorer(self, name: ScorerName = "learned", *, only: bool = False) -> Scorer:
         """`only` asks the learned scorer for two senses and no third; the others cannot tell."""
+        if name == "learned" and self.manifest["settings"].get("from_tags"):
+            return Baseline(self.nouns, lambda pair: self._scores_with_tags(pair, only))
         if name == "learned":
-            # With no wordnet there is no entry to withhold, and a noun's own tags count too.
-            from_tags = self.manifest["settings"].get("from_tags")
-            logits = self.logits + self.array("tag_odds") if from_tags else self.logits
-            return LearnedScorer(self.nouns, self.senses, logits, only)
+            return LearnedScorer(self.nouns, self.senses, self.logits, only)
         if name == "cam":
             lemmas, centroids, frequency = (
                 self.array(f"cam_{part}") for part in ("lemmas", "centroids", "frequency")
@@ -207,6 +206,13 @@ class Model:
 
     def records(self, name: str) -> list[Any]:
         return json.loads(f"[{','.join(self.lines(name))}]")
+
+    def _scores_with_tags(self, pair: Alternation, only: bool) -> NDArray[np.floating]:
+        """With no wordnet there is no entry to withhold, and a noun's own tags count too."""
+        logits, columns = self.logits + self.array("tag_odds"), self.senses.columns(pair)
+        for odds in self.array("member_odds")[(self.array("member_pairs") == columns).all(axis=1)]:
+            logits[:, columns] += odds[:, None]
+        return LearnedScorer(self.nouns, self.senses, logits, only).score(pair)
 
     def _filed_under(self, name: str, key: str) -> list[str]:
         """The rest of the first line of a sorted part that begins with the key and a tab."""

@@ -127,7 +127,7 @@ def build_model(
     texts |= {"nouns": nouns, "forms": sorted(f"{form}\t{noun}" for form, noun in forms.items())}
     texts["names"] = [noun for noun in compress(nouns, ~common) if noun == noun.lower()]
     if tagged:
-        arrays["tag_odds"] = tagged.odds.astype(np.float16)
+        arrays |= tagged.arrays()
         texts |= {"tagged": tagged.shares(frequency)} if shares else {}
     if inventory.name != BUNDLED_INVENTORY:
         texts["spellings"] = Spellings.of_inventory(inventory).lines

@@ -43,7 +43,7 @@ _FITTING, _LIVE = 2 / 3, 0.1
 class _Class(NamedTuple):
     """A dot type's two meta senses, each noun's mentions of it, and who has both readings."""
 
-    columns: list[int]
+    columns: tuple[int, int]
     weight: float
     mentions: Integers
     alternates: NDArray[np.bool_]
@@ -75,12 +75,28 @@ class TaggedNouns:
     @property
     def odds(self) -> Floats:
         """The log likelihood ratio of a noun's tags, if it has a meta sense against if not."""
+        return _log_ratio(self.counts, self._by_noun(self.rows)[:, None])
+
+    @property
+    def member_odds(self) -> dict[tuple[int, int], Floats]:
+        """The same for being in a dot type, by its alternation's columns.
+
+        It speaks for that pair alone: two beers are quantities, but beer is no container.
+        """
         sizes = self._by_noun(self.rows)
-        by_class = np.zeros(self.counts.shape)
+        found: dict[tuple[int, int], Floats] = {}
         for own in self._classes():
-            member = own.weight * _log_ratio(own.mentions, sizes)
-            by_class[:, own.columns] = np.maximum(by_class[:, own.columns], member[:, None])
-        return _log_ratio(self.counts, sizes[:, None]) + by_class
+            odds = own.weight * _log_ratio(own.mentions, sizes)
+            found[own.columns] = np.maximum(found.get(own.columns, 0), odds)
+        return dict(sorted(found.items()))
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        members = self.member_odds
+        return {
+            "tag_odds": self.odds.astype(np.float16),
+            "member_pairs": np.array(list(members), np.int32).reshape(-1, 2),
+            "member_odds": np.array(list(members.values()), np.float16),
+        }
 
     def inventory(self) -> Inventory:
         senses = corelex_senses()
@@ -107,8 +123,8 @@ class TaggedNouns:
             if own["sense"].is_in(pair).sum() >= _FITTING * len(own):
                 first, second = (self._by_noun(own.filter(reading=r)) for r in (LITERAL, METONYMIC))
                 weight = min(min(first.sum(), second.sum()) / len(own) / _LIVE, 1)
-                columns = list(senses.columns(pair))
-                yield _Class(columns, weight, self._by_noun(own), (first > 0) & (second > 0))
+                both = (first > 0) & (second > 0)
+                yield _Class(senses.columns(pair), weight, self._by_noun(own), both)
 
     def _by_noun(self, rows: pl.DataFrame) -> Integers:
         return np.bincount(rows["noun"], minlength=len(self.nouns))
@@ -125,9 +141,11 @@ def tag_nouns(index: Index, nouns: Sequence[str], seed: int, executor: Executor)
         sample.grow(quota)
         return TaggedNouns(nouns, sample.rows)
 
-    second_best = np.sort(look(np.arange(len(nouns)), _GLANCE).odds, axis=1)[:, -2]
+    glance = look(np.arange(len(nouns)), _GLANCE)
+    promise = np.sort(glance.odds, axis=1)[:, -2]
+    promise += np.max([np.zeros(len(nouns)), *glance.member_odds.values()], axis=0)
     unsettled = sample.sizes < np.minimum(sample.available, round(_CLOSER.mentions * effort))
-    order = np.argsort(-second_best, kind="stable")
+    order = np.argsort(-promise, kind="stable")
     return look(order[unsettled[order]], _CLOSER)
 
 
