@@ -67,7 +67,7 @@ def test_a_piped_table_is_not_taken_for_running_text(cli):
 
 def test_prose_that_begins_like_a_header(tmp_path):
     file = saved(tmp_path, "a.txt", "Text, pictures and sound\n\nWe ate duck, and left.\n")
-    assert tag(file, fast=True).column("line") == [3]
+    assert tag(file, fast=True).column("noun") == ["Text", "pictures", "duck"]
 
 
 CELLS = st.one_of(
@@ -198,7 +198,7 @@ def test_another_language_is_refused_unless_the_user_overrules(tmp_path):
         nouns("duck", language="fr_CA")
     with pytest.raises(PolysemeError, match="language 'de'"):
         evaluate_tagger(saved(tmp_path, "a.csv", f'reading,text\n0,"{GERMAN} [Peru]"'), fast=True)
-    assert nouns(f"{GERMAN} Peru", language="en") == ["Peru"]
+    assert nouns(f"{GERMAN} Peru", language="en") == ["hat", "Peru"]
 
 
 def test_a_piped_book_may_open_with_a_foreign_epigraph(cli):

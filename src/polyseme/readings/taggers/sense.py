@@ -129,6 +129,8 @@ class SenseTagger(Tagger):
         text, spans, names = sentence
         if spans is None:
             found = self.network.find(text, encoded, partial(self._is_compound, language))
+            if language == "de" and not text[1:].islower():  # some people type no capitals
+                found = [(start, end) for start, end in found if not text[start:end].islower()]
             spans = keeping(names, starmap(Span, whole_words(text, found, language)))
         tags = []
         heads = self.network.heads(encoded.means([span[:2] for span in spans]))
