@@ -43,7 +43,7 @@ def test_stimuli_are_typical_and_of_one_relation(model, patterns):
     assert set(stimuli.column("relation")) == {"metonymy"}
     assert {"book", "journal", "lamb"} <= set(stimuli.column("word"))
     assert not {"peg", "dump"} & set(stimuli.column("word"))
-    assert all(abs(row["difference"]) < 0.3 for row in stimulus_balance(stimuli))
+    assert all(abs(row["difference"]) < 0.3 for row in stimulus_balance(stimuli)[:4])
     assert "book" in patterns["art-com"]["members"][:5]
     by_relation = match_nouns("art-com:metonymy", "art-com:metaphor", 5, model=model)
     assert by_relation.column("relation") == ["metonymy", "metaphor"] * 5
@@ -55,7 +55,7 @@ def test_controls_are_matched_too(model):
     assert len(set(stimuli.column("word"))) == 36
     assert all(model.known[model.row[row["word"]]].sum() == 1 for row in stimuli[2::3])
     balance = stimulus_balance(stimuli)
-    assert all(abs(row["difference"]) < 0.3 for row in balance)
+    assert all(abs(row["difference"]) < 0.3 for row in balance if row["trait"] != "share")
     lengths = stimuli[1::3].column("length")
     assert (balance[4]["mean"], balance[4]["sd"]) == pytest.approx(
         (statistics.mean(lengths), statistics.stdev(lengths))
@@ -77,7 +77,10 @@ def test_measured_shares_are_matched():
         shares = np.array([own.max() / own.sum() for own in counts])
         return np.abs(shares[::2] - shares[1::2]).mean()
 
-    assert gap(match_nouns("plant-food", "animal-human", 8, model=model)) < gap(unmeasured) / 2
+    assert (
+        gap(match_nouns("plant-food", "animal-human", 8, model=model, shares=True))
+        < gap(unmeasured) / 2
+    )
 
 
 def test_an_index_gives_a_sentence_for_each_sense(model, tmp_path):

@@ -38,7 +38,7 @@ _BALANCE = {"alternation": str, "trait": str, "mean": float, "sd": float, "diffe
 # What halving a noun's typicality costs, in standard deviations of a trait.
 _TYPICALITY_WEIGHT = 0.35
 # Less typical nouns are drawn on only to leave a choice of three for each place.
-_TYPICAL, _LARGEST_POOL = 0.2, 3000
+_TYPICAL, _PASSABLE, _LARGEST_POOL = 0.2, 0.1, 3000
 # One noun in twenty is a prototype, which is kept though its partner be far off.
 _PROTOTYPES, _PROTOTYPE_WORTH = 20, 10.0
 _BALANCED, _BALANCING_STEPS = 0.1, 8
@@ -54,11 +54,13 @@ def match_nouns(
     min_frequency: int = 50,
     homonyms: bool = False,
     index: Index | StrPath | None = None,
+    shares: bool = False,
 ) -> Table:
     """`count` matched sets of typical one-word nouns, with one noun for each condition.
 
     A condition is an alternation, perhaps with a relation (`art-com:metaphor`), or `homonyms` or
     `one-sense`. `homonyms` admits them to alternations. `index` adds a sentence for each sense.
+    `shares` matches on the commoner sense's share too, which leaves the other traits less close.
 
     >>> match_nouns("plant-food", "animal-human", 1, controls="one-sense").column("alternation")
     ['fod-plt', 'anm-hum', 'one-sense']
@@ -76,7 +78,7 @@ def match_nouns(
     rows = [
         {"pair": number, "alternation": condition.name}
         | _row(model, row, condition.candidates[row])
-        for number, nouns in enumerate(_matched(model, conditions, count), 1)
+        for number, nouns in enumerate(_matched(model, conditions, count, shares), 1)
         for condition, row in zip(conditions, nouns, strict=True)
     ]
     if index is None:
@@ -129,16 +131,21 @@ def _apart(conditions: Sequence[Condition], count: int) -> list[Condition]:
             )
         own.sort(key=lambda item: -item[1].typicality)
         typical = sum(candidate.typicality >= _TYPICAL for _, candidate in own)
-        size = max(min(typical, _LARGEST_POOL), 3 * count)
+        passable = sum(candidate.typicality >= _PASSABLE for _, candidate in own)
+        size = max(min(typical, _LARGEST_POOL), min(3 * count, passable), count)
         kept.append(condition._replace(candidates=dict(own[:size])))
     return kept
 
 
-def _matched(model: Model, conditions: Sequence[Condition], count: int) -> list[list[int]]:
+def _matched(
+    model: Model, conditions: Sequence[Condition], count: int, shares: bool
+) -> list[list[int]]:
     """The first two conditions are paired, and each other is then matched to the pairs' means."""
     traits = [
         np.array([_traits(model, *item) for item in own.candidates.items()]) for own in conditions
     ]
+    for own in () if shares else traits:
+        own[:, -1] = np.nan
     spread = [
         np.std(own[~np.isnan(own)]) if (~np.isnan(own)).any() else 1 for own in np.vstack(traits).T
     ]

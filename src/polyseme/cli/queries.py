@@ -119,11 +119,12 @@ def match(
     count: Annotated[int, Option("--count", "-n", min=1, help="Nouns from each.")] = 20,
     min_frequency: MinFrequency = 50,
     homonyms: Annotated[bool, Option("--homonyms", help="Allow them in alternations.")] = False,
+    shares: Annotated[bool, Option("--shares", help="Match on the senses' shares too.")] = False,
     model: options.ModelOption = None,
     index: options.OptionalIndex = None,
     format: options.Format = "table",
 ) -> None:
-    """Typical stimuli for each condition, matched for frequency, length and any measured share."""
+    """Typical stimuli for each condition, matched for frequency and length."""
     from polyseme.alternations.matching import match_nouns, stimulus_balance
 
     table = match_nouns(
@@ -135,6 +136,7 @@ def match(
         min_frequency=min_frequency,
         homonyms=homonyms,
         index=index,
+        shares=shares,
     )
     shown = ["pair", "alternation", "word", "frequency", "length", "share", "link", "relation"]
     shown += ["sentence_first", "sentence_second"] if index else []
