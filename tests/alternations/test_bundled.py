@@ -85,17 +85,27 @@ def test_regular_patterns_stand_above_chance_ones(model):
 
 def test_association_and_nearby_filing_are_not_gaps(model):
     found = {(row["word"], row["missing"]) for row in find_gaps(model=model)}
-    assert ("laboratory", "grs") in found
+    assert ("monastery", "grs") in found
     assert not {("venison", "anm"), ("almond", "fod")} & found
     every = find_gaps(model=model, has="plant", missing="food", every_verdict=True)
     assert [row["verdict"] for row in every if row["word"] == "almond"] == ["filed nearby"]
+
+
+def test_the_first_gaps_rest_on_mentions(model):
+    assert all(2 <= gap["attested"] <= gap["sampled"] for gap in find_gaps(model=model, top=100))
+
+
+def test_a_name_spelled_like_a_noun_has_its_own_shares(model):
+    name, fruit = (profile(word, model=model) for word in ("Apple", "apple"))
+    assert (name.senses[0]["code"], name.homographs) == ("grs", ["apple"])
+    assert (fruit.senses[0]["code"], fruit.homographs) == ("fod", ["Apple"])
 
 
 def test_gaps_as_a_spreadsheet(cli):
     done = cli("gaps", "--has", "plant", "--missing", "fod", "--top", 5, "--format", "csv")
     found = list(csv.DictReader(done.stdout.splitlines()))
     assert [row["alternation"] for row in found] == ["fod-plt"] * 5
-    assert all(row["evidence"] and "plt" in row["synsets"] for row in found)
+    assert all(int(row["attested"]) > 1 and "plt" in row["synsets"] for row in found)
 
 
 def test_only_corelex_models_compare_with_it(planted_folder, model):

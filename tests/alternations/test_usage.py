@@ -48,8 +48,9 @@ def test_a_profile_leads_with_the_senses_in_use(index):
 def test_the_terminal_keeps_shares_and_probabilities_apart(cli, index):
     shown = cli("word", "herring", "--index", index.path).stdout
     assert shown.index("40 tagged mentions") < shown.index("75% █") < shown.index("p is the")
-    plain = cli("word", "lamb").stdout
-    assert "█" not in plain and "metonymy, from animal" in plain
+    assert "█" not in cli("word", "aardvark").stdout
+    bundled = cli("word", "lamb").stdout
+    assert "█" in bundled and "metonymy, from animal" in bundled
 
 
 def test_a_sense_with_neither_evidence_nor_mentions_is_hidden():

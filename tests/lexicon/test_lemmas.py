@@ -63,9 +63,9 @@ def test_an_acronym_has_its_own_entry(model):
 
 
 def test_a_name_is_never_silently_a_common_noun(cli):
-    done = cli("word", "Apple", "Bruges", "--format", "jsonl")
-    apple, bruges = map(json.loads, done.stdout.splitlines())
-    assert "no name 'Apple'" in done.stderr and apple["word"] == "apple"
+    done = cli("word", "Carrot", "Bruges", "--format", "jsonl")
+    carrot, bruges = map(json.loads, done.stdout.splitlines())
+    assert "no name 'Carrot'" in done.stderr and carrot["word"] == "carrot"
     assert (bruges["word"], bruges["frequency"], bruges["known"]) == ("Bruges", 0, ["log"])
 
 
