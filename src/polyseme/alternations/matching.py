@@ -90,7 +90,7 @@ def stimulus_balance(stimuli: Iterable[Row]) -> Table:
     """Each condition's mean and `sd` of a trait, and its `difference` from the first (Cohen's d).
 
     >>> stimulus_balance(match_nouns("plant-food", "animal-food", 5)).column("trait")[::2]
-    ['log10 frequency', 'length']
+    ['log10 frequency', 'length', 'share']
     """
     traits: dict[str, dict[str, list[float]]] = {}
     for row in stimuli:
