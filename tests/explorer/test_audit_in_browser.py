@@ -163,4 +163,6 @@ def test_only_a_context_that_the_index_has_becomes_a_link(page, serving, tmp_pat
         expect(page.locator(".chips a[href]")).to_have_text([f"to {verb} ~"])
         page.locator(".chips a[href]").click()
         expect(page.locator("#concordance")).to_contain_text("1 mention with this context")
+        page.locator(".chips[data-links]").first.scroll_into_view_if_needed()
+        expect(page.locator(".chips a[href]", has_text=f"to {verb} ~")).to_have_count(1)
         page.close()  # or a request in flight fails when the server goes

@@ -113,10 +113,10 @@ def explorer_of(index, *taggers, **options):
 def test_a_context_links_to_sentences_or_not_at_all(tmp_path):
     client = explorer_of(planted_index(tmp_path))
     page = client.get("/word/lamb?seed=3").text
-    links = re.findall(r'href="(/word/lamb[^"#]+context=[^"#]+)', page)
-    assert links
-    assert "<li><a>" in page
-    for link in map(unescape, links):
+    asked = map(unescape, re.findall(r'data-links="([^"]+)', page))
+    links = [link for address in asked for link in client.get(address).json.values()]
+    assert 0 < len(links) < page.count("<li><a>")
+    for link in links:
         assert "seed=3" in link
         assert "with this context" in client.get(link).text
 

@@ -2,7 +2,6 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable
 from contextlib import nullcontext
 from functools import lru_cache, partial
 from typing import Any, get_args
@@ -113,17 +112,22 @@ def concordance_of(word: str, exact: bool) -> dict[str, Any]:
 
 @views.get("/contexts")
 def contexts() -> Any:
-    return context_links(request.args.get("noun", ""), request.args.getlist("context"))
+    """The address of the sentences with each context, for those that the index has."""
+    index, noun = workspace().index, request.args.get("noun", "")
+    address = partial(url_for, "nouns.noun", word=noun, exact=1, _anchor="concordance", **_kept())
+    asked = request.args.getlist("context")
+    return {own: address(context=own) for own in asked if index and has_context(index, noun, own)}
 
 
 @views.app_template_global()
-def context_links(noun: str, contexts: Iterable[str]) -> dict[str, str]:
-    """The address of the sentences with each context, for those that the index has."""
-    index = workspace().index
-    kept: dict[str, Any] = {name: request.args.get(name) for name in _FILTERS}
-    address = partial(url_for, "nouns.noun", word=noun, exact=1, _anchor="concordance", **kept)
-    found = (context for context in contexts if index and has_context(index, noun, context))
-    return {context: address(context=context) for context in found}
+def context_links(noun: str, contexts: list[str]) -> str | None:
+    """Where a page asks for those addresses once it is shown."""
+    asking = url_for("usage.contexts", noun=noun, context=contexts, **_kept())
+    return asking if workspace().index else None
+
+
+def _kept() -> dict[str, Any]:
+    return {name: request.args.get(name) for name in _FILTERS}
 
 
 def required_index() -> Index:
