@@ -26,7 +26,6 @@ class Target:
     synsets: tuple[str, ...] = ()
     supersenses: tuple[str, ...] = ()
     reading: str = ""
-    unlisted: bool = False
 
 
 @dataclass

@@ -67,7 +67,7 @@ def _target(span: tuple[int, int], row: dict) -> Target:
     if "label" in row:
         _read_label(target, row["label"])
     if row.get("senses") == "-":
-        target.lemma, target.unlisted = "", True
+        target.lemma = ""  # none of its senses fits
     elif "senses" in row:
         _read_senses(target, row["senses"])
     return target

@@ -127,6 +127,7 @@ class SenseTagger(Tagger):
     def tags_of(self, sentence: Sentence, encoded: Encoded, language: str = "en") -> list[Tag]:
         """The tags of a sentence that the network has read already."""
         text, spans, names = sentence
+        marked = spans is not None
         if spans is None:
             found = self.network.find(text, encoded, partial(self._is_compound, language))
             if language == "de" and not text[1:].islower():  # some people type no capitals
@@ -135,7 +136,6 @@ class SenseTagger(Tagger):
         tags = []
         heads = self.network.heads(encoded.means([span[:2] for span in spans]))
         for span, own in zip(spans, heads, strict=True):
-            marked = sentence.spans is not None
             place = span.entity in PLACE_ENTITIES or (marked and text[span.start].isupper())
             if place and self._labels.asks_for_places:
                 reading = self._labels.of_place(own.labels)
