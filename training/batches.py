@@ -8,13 +8,15 @@ import numpy as np
 import torch
 
 from polyseme.encoders.entries import FEATURES, Candidates, Entries, entry_key
-from polyseme.encoders.words import CONTINUES, NEITHER, find_words, piece_ranges
+from polyseme.encoders.words import CONTINUES, NEITHER, ROLES, find_words, piece_ranges
 from training import base, schema
-from training.examples import Example, Target
+from training.examples import UNKNOWN, Example, Target
 from training.network import MAX_PIECES, Batch
 
-PIECES_AT_ONCE = 640
-_GROUPS = 2  # of one length each, in a step
+PIECES_AT_ONCE = 1280
+GROUPS = 2  # of one length each, in a step
+# A row for each role, and then those of `EITHER` and `UNKNOWN`.
+_RIGHT_ROLES = np.vstack([np.eye(len(ROLES)), np.array(ROLES) != NEITHER, np.ones(len(ROLES))]) > 0
 _CLASS_WEIGHT_OF_UNLABELLED = 0.5
 
 
@@ -26,12 +28,12 @@ def plan(examples: Sequence[Example], seed: int) -> list[list[list[Example]]]:
     groups, size = [[]], 0
     for encoding, example in sorted(zip(encoded, shuffled, strict=True), key=lambda p: len(p[0])):
         if 0 < len(encoding) <= MAX_PIECES - 2:
-            if size >= PIECES_AT_ONCE // _GROUPS:
+            if size >= PIECES_AT_ONCE // GROUPS:
                 groups, size = [*groups, []], 0
             groups[-1].append(example)
             size += len(encoding) + 2
     order.shuffle(groups)
-    return [groups[first : first + _GROUPS] for first in range(0, len(groups), _GROUPS)]
+    return [groups[first : first + GROUPS] for first in range(0, len(groups), GROUPS)]
 
 
 class Batcher:
@@ -63,7 +65,7 @@ class Batcher:
         pooling = np.zeros((len(words) + len(mentions), pieces.size), np.float32)
         for row, (first, last) in enumerate(words + mentions):
             pooling[row, first:last] = 1 / (last - first)
-        arrays = (pieces, pooling, np.array(roles, np.int64), *self._labels(targets))
+        arrays = (pieces, pooling, _RIGHT_ROLES[roles], *self._labels(targets))
         return Batch(*map(torch.from_numpy, arrays))
 
     def _labels(self, targets: Sequence[tuple[Example, Target]]) -> tuple[np.ndarray, ...]:
@@ -126,5 +128,5 @@ def _role(example: Example, start: int) -> int:
     for first, last, role in example.nouns or ():
         if first <= start < last:
             opens = not any(map(str.isalnum, example.text[max(first, 0) : start]))
-            return role if opens or role < 0 else CONTINUES
+            return role if opens or role == UNKNOWN else CONTINUES
     return NEITHER

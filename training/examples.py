@@ -9,8 +9,9 @@ from functools import cache
 
 from training.paths import SHARED
 
+UNKNOWN, EITHER = -1, -2  # the roles of what may be no noun, and of a noun or name
 _SHINGLE = 9  # words
-_HELD_OUT_ONE_IN = {"rarer": 2, "articles": 1, "events": 1}
+_HELD_OUT_ONE_IN = {"rarer": 2, "articles": 1, "events": 1, "unsure": 40}
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Target:
 
 @dataclass
 class Example:
-    """`nouns` are all its nouns and names, as (start, end, role); a role of -1 is unknown.
+    """`nouns` are all its nouns and names, as (start, end, role); a role may be `UNKNOWN` or `EITHER`.
 
     Examples of one `document` share their senses. One that has none was written to show a sense,
     so it says nothing of how common that sense is.

@@ -15,7 +15,7 @@ from training.network import MAX_PIECES, Network
 from training.paths import ROOT, WORK
 
 LANGUAGES = ("en", "de", "es", "fr")
-_MEASURED_STEPS = 6
+_MEASURED_STEPS = 3
 
 
 @torch.no_grad()

@@ -2,7 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain
 
 import torch
@@ -19,7 +20,8 @@ log = logging.getLogger(__name__)
 CHECKPOINT = WORK / "checkpoint.pt"
 WARM_UP = 60
 _SAVE_EVERY = 100
-_NARROWING_STEPS = 55
+_NARROWING_STEPS = 28
+_UNKNOWN_PIECE, _BLOTTED = 3, 0.03
 
 
 def optimisers(network: Network) -> list[torch.optim.Optimizer]:
@@ -53,8 +55,14 @@ def fit() -> Network:
         optimiser.load_state_dict(state)
     batcher = batches.Batcher(schema.entries(*sources.counted()), sources.counted())
 
-    def prepared(step: list[list[Example]]) -> Iterator[Batch]:
-        return (Batch(*(part.to(device) for part in batcher(group))) for group in step)
+    def prepared(step: list[list[Example]]) -> list[Batch]:
+        return [_blotted(Batch(*(part.to(device) for part in batcher(group)))) for group in step]
+
+    # On few cores, a thread for each group is a third quicker than all cores for each product.
+    cores = max(1, torch.get_num_threads() // batches.GROUPS)
+    threads = ThreadPoolExecutor(
+        batches.GROUPS, initializer=torch.set_num_threads, initargs=[cores]
+    )
 
     for number, settings in list(enumerate(passes.PASSES))[done[0] :]:
         steps = batches.plan(settings.examples(), number)
@@ -64,10 +72,9 @@ def fit() -> Network:
             own = optimisers(network)
         losses: Counter[str] = Counter()
         for step in range(done[1] if number == done[0] else 0, len(steps)):
-            for batch in prepared(steps[step]):
-                loss = network(batch)
-                sum(settings.weights[name] * value for name, value in loss.items()).backward()
-                losses.update({name: value.item() for name, value in loss.items()})
+            learn = partial(_learn, network, settings.weights)
+            for loss in threads.map(learn, prepared(steps[step])):
+                losses.update(loss)
             opening, closing = settings.rates
             _step(network, own, opening + (closing - opening) * step / len(steps))
             if (last := step + 1 == len(steps)) or (step + 1) % _SAVE_EVERY == 0:
@@ -82,9 +89,22 @@ def fit() -> Network:
     return network
 
 
+def _blotted(batch: Batch) -> Batch:
+    """With a few pieces made unknown, or the network learns its sentences by heart."""
+    luck = torch.rand_like(batch.pieces, dtype=torch.float)
+    blots = (batch.pieces > _UNKNOWN_PIECE) & (luck < _BLOTTED)
+    return batch._replace(pieces=batch.pieces.masked_fill(blots, _UNKNOWN_PIECE))
+
+
+def _learn(network: Network, weights: dict[str, float], batch: Batch) -> dict[str, float]:
+    loss = network(batch)
+    sum(weights[name] * value for name, value in loss.items()).backward()
+    return {name: value.item() for name, value in loss.items()}
+
+
 def _step(network: Network, own: list[torch.optim.Optimizer], rate: float) -> None:
     # The losses are sums, so this leaves most steps as they are and tames the few outliers.
-    torch.nn.utils.clip_grad_norm_(network.encoder.parameters(), 400)
+    torch.nn.utils.clip_grad_norm_(network.encoder.parameters(), 560)
     taken = own[0].state[network.key].get("step", 0)
     rate *= min(1, (int(taken) + 1) / WARM_UP)
     for optimiser in own:

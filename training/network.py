@@ -20,7 +20,7 @@ class Batch(NamedTuple):
 
     pieces: Tensor  # (sentences, length), padded with 1
     pooling: Tensor  # (words + mentions, sentences × length)
-    roles: Tensor  # (words,), -1 where unknown
+    roles: Tensor  # (words, roles), true for each that is right
     readings: Tensor  # (mentions, labels), zeros where unknown
     classes: Tensor  # (mentions, classes), true for each that is right
     class_weights: Tensor  # (mentions,)
@@ -95,9 +95,7 @@ class Network(nn.Module):
         readings = self.readings(mentions)
         within = readings[:, 1:].unflatten(1, (-1, 3)).log_softmax(dim=2).flatten(1)
         return {
-            "roles": functional.cross_entropy(
-                self.roles(words), batch.roles, ignore_index=-1, reduction="sum"
-            ),
+            "roles": _any_of(self.roles(words).log_softmax(dim=1), batch.roles).sum(),
             "classes": batch.class_weights @ _any_of(classes, batch.classes),
             "synsets": _any_of(synsets, batch.right).sum(),
             "readings": -(batch.readings * readings.log_softmax(dim=1)).sum(),

@@ -12,12 +12,12 @@ from polyseme.encoders.words import NAME, NOUN
 from polyseme.lexicon.dot_types import built_in_names, load_dot_type
 from polyseme.readings.mentions.labelled import read_labelled
 from training import corpus, public, wordnet
-from training.examples import Example, Target
+from training.examples import EITHER, Example, Target
 from training.labelling.sheets import SENSE_KINDS
 from training.paths import LABELS
-from training.public import UNKNOWN
 
-_MARK = re.compile(r"\[([^]|]+)\|([^]]+)\]")
+_MARK = re.compile(r"\[([^]|]+)\|?([^]]*)\]")
+_PARTS = {"unsure": ["unsure", "contested"]}  # their sheets were drawn from the same sentences
 _LANGUAGES = {
     source: language for language, source in (*corpus.NOVELS.items(), *public.TREEBANKS.items())
 }
@@ -34,12 +34,14 @@ def _labels(kind: str) -> pl.DataFrame:
 
 def labelled(kind: str) -> Iterator[Example]:
     """Each labelled sentence, with its other nouns as the parser found them."""
-    for (source,), labels in _labels(kind).group_by("source", maintain_order=True):
-        numbers = labels["sentence"].unique().to_list()
+    tables = [_labels(part) for part in _PARTS.get(kind, [kind])]
+    sentences = pl.concat(table["source", "sentence"] for table in tables).unique().sort("source")
+    for (source,), own in sentences.group_by("source", maintain_order=True):
+        numbers = own["sentence"].to_list()
         marks: dict[int, dict[tuple[int, int], dict]] = defaultdict(dict)
         parsed = [] if source in _LANGUAGES else [corpus.mentions(corpus.tokens(source, numbers))]
-        senses = _labels("synsets").filter(pl.col("sentence").is_in(numbers), source=source)
-        for table in (*parsed, senses, labels):
+        wanted = pl.col("sentence").is_in(numbers) & (pl.col("source") == source)
+        for table in (*parsed, *(own.filter(wanted) for own in (_labels("synsets"), *tables))):
             for row in table.iter_rows(named=True):
                 marks[row["sentence"]].setdefault((row["start"], row["end"]), {}).update(row)
         for number, text in sorted(corpus.texts(source, numbers).items()):
@@ -69,6 +71,7 @@ def _target(span: tuple[int, int], row: dict) -> Target:
     if row.get("senses") == "-":
         target.lemma = ""  # none of its senses fits
     elif "senses" in row:
+        target.lemma = row["lemma"]
         _read_senses(target, row["senses"])
     return target
 
@@ -88,35 +91,37 @@ def _read_senses(target: Target, label: str) -> None:
 
 
 def written(folder: str) -> Iterator[Example]:
-    """Clear cases, one a line, marked as in "The [Kremlin|group/seatinst5] replied."."""
+    """Sentences, one a line, marked as in "The [Kremlin|group/seatinst5] sent a [reply]."."""
     for file in sorted((LABELS / folder).glob("*.txt")):
         for line in file.read_text().splitlines():
-            example = Example("", language=file.name[:2])
             before, *rest = _MARK.split(line)
-            example.text = before
+            example = Example(before, language=file.name[:2])
             for noun, label, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-                example.targets.append(Target(len(example.text), len(example.text) + len(noun)))
-                _read_label(example.targets[-1], label)
+                start, lemma = len(example.text), noun if noun.islower() else ""
+                example.targets.append(Target(start, start + len(noun), lemma))
+                _read_label(example.targets[-1], label or "-")
                 example.text += noun + after
-            example.nouns = _marked_nouns(example, whole=folder == "modern-written")
             yield example
+
+
+def written_in_full() -> Iterator[Example]:
+    """These have every noun marked, so they also teach which words are none."""
+    for example in written("modern-written"):
+        nouns = [(own.start, own.end, _role(example, own)) for own in example.targets]
+        yield replace(example, nouns=nouns)
+
+
+def _role(example: Example, target: Target) -> int:
+    if example.text[target.start].islower():
+        return NOUN
+    opens = not any(map(str.isalnum, example.text[: target.start]))
+    return EITHER if opens or example.language == "de" else NAME
 
 
 def written_words() -> Iterator[Example]:
     """A phrase for each common foreign noun. Only its supersense was judged."""
     for example in written("words"):
         yield replace(example, targets=[replace(own, reading="") for own in example.targets])
-
-
-def _marked_nouns(example: Example, whole: bool) -> list[tuple[int, int, int]] | None:
-    """Unless the `whole` sentence was marked, its other words may be nouns too."""
-    if example.language == "de":
-        return None  # a capital tells no name there
-    nouns = [
-        (t.start, t.end, NOUN if example.text[t.start].islower() else NAME if t.start else UNKNOWN)
-        for t in example.targets
-    ]
-    return nouns if whole else [*nouns, (0, len(example.text), UNKNOWN)]
 
 
 def written_senses(folder: str) -> Iterator[Example]:

@@ -5,7 +5,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from training import corpus, public, wordnet
@@ -14,7 +14,13 @@ from training.sources import DENSE, source
 
 _UNSEEN_ONE_IN = 5
 _SLIPS = dict(zip("esnuhlit", "cfunbtlr", strict=True))
-_EARLY_PHRASES = 4880  # for the senses of the commoner nouns
+# A mixed pass reads one of so many parts of a source.
+_PARTS = (
+    dict.fromkeys(["unsure", "modern-written"], 1)
+    | dict.fromkeys(["written", "prose", "dot types", "words", *public.TREEBANKS.values()], 2)
+    | dict.fromkeys(["semcor", "rare", "rare-again", *DENSE], 3)
+    | {"examples": 4}
+)
 
 
 def is_unseen(noun: str) -> bool:
@@ -54,6 +60,7 @@ def _read_masc() -> list[Example]:
     return _sample(_telling("masc", 50), 4000)
 
 
+@cache
 def unread_masc() -> list[Example]:
     """A sample of the sentences of MASC that no pass reads any part of."""
     read = defaultdict(list)
@@ -64,6 +71,13 @@ def unread_masc() -> list[Example]:
         for example in _sample(source("masc"), 1200, 1)
         if not any(part in example.text for part in read[example.document])
     ]
+
+
+def _dense_masc() -> list[Example]:
+    """MASC labels only some nouns, so most of its sentences teach little for their length."""
+    kept_back = {example.text for example in unread_masc()}
+    dense = (own for own in source("masc") if len(own.text) < 75 * len(own.targets))
+    return [example for example in dense if example.text not in kept_back]
 
 
 def first() -> list[Example]:
@@ -111,81 +125,7 @@ def second() -> list[Example]:
         source("strata") + source("rarer") + source("running") + source("written") + _novels(),
     )
     useful = [e for e in readings if any(target.reading for target in e.targets)]
-    return _recased(useful + _balanced_senses(0, 2) + source("rare")[:_EARLY_PHRASES])
-
-
-def _readings(seed: int) -> list[Example]:
-    """The words around a labelled reading of each sentence, less some plainly literal ones."""
-    luck, crops = random.Random(seed), []
-    for example in source("strata") + source("rarer") + source("active"):
-        typed = [target for target in example.targets if target.reading not in ("", "-")]
-        harder = [target for target in typed if target.reading[-1] != "1"]
-        if typed and (harder or luck.random() < 0.6):
-            crops.append(example.around(luck.choice(harder or typed), luck.randint(28, 52)))
-    return crops
-
-
-def third() -> list[Example]:
-    """Readings, which need more passes than senses do."""
-    return _recased(
-        _readings(0)
-        + _sample(_readings(1), 7000)
-        + source("written")
-        + _sample(source("semcor"), 1200)
-    )
-
-
-def fourth() -> list[Example]:
-    """All kinds together."""
-    readings = _readings(2) + source("running") + _sample(source("written"), 4000)
-    senses = _sample(source("semcor"), 10_000, 1) + _sample(_balanced_senses(1, 2), 7000)
-    senses += source("rare")[_EARLY_PHRASES:] + _sample(source("examples"), 2000)
-    foreign = _sample(_novels(), 1200) + _sample(source("de"), 300) + _sample(source("es"), 200)
-    return _recased(readings + senses + foreign)
-
-
-def fifth() -> list[Example]:
-    """The clearest readings, with enough of the rest that it is not forgotten."""
-    readings = 2 * source("dot types") + _sample(source("written"), 1500, 1)
-    readings += _sample(_readings(3), 1500) + _sample(source("running"), 600)
-    return _recased(readings + _sample(source("semcor"), 1400, 2) + _sample(source("de"), 100))
-
-
-def _contested(seed: int, size: int) -> list[Example]:
-    """Whole sentences with a reading that is not plainly literal."""
-    examples = source("strata") + source("rarer") + source("active")
-    return _sample(
-        [e for e in examples if any(t.reading[-1:] in tuple("2345") for t in e.targets)], size, seed
-    )
-
-
-def sixth() -> list[Example]:
-    """Whole sentences, since short stretches do not teach it to read long ones."""
-    read = set(map(id, _sample(source("semcor"), 10_000, 1)))
-    senses = [example for example in source("semcor") if id(example) not in read]
-    senses += _sample(source("rare"), 4000) + _sample(source("examples"), 3000, 1)
-    readings = _contested(0, 5000) + _sample(source("written"), 1500, 2)
-    return _recased(senses + readings + _sample(_novels(), 800, 1) + _sample(source("de"), 200, 1))
-
-
-def seventh() -> list[Example]:
-    """A little of everything, for the narrower network to recover on."""
-    senses = _sample(source("semcor"), 6000, 3) + _balanced_senses(2, 1) + source("rare")[::2]
-    readings = _contested(1, 3000) + source("written") + source("dot types")[::2]
-    foreign = _sample(_novels(), 1500, 2) + _sample(source("de"), 400, 2) + source("es")[::12]
-    return _recased(senses + _sample(source("examples"), 3000, 2) + readings + foreign)
-
-
-def _earlier(seed: int) -> list[Example]:
-    """A sample of each source that the first passes read."""
-    sizes = {"semcor": 6000, "rare": 3500, "examples": 2500, "written": 2000, "dot types": 1500}
-    sampled = [e for name, size in sizes.items() for e in _sample(source(name), size, seed)]
-    sampled += _contested(seed, 2500) + _sample(_novels(), 700, seed)
-    return sampled + _sample(_balanced_senses(seed, 1), 3000, seed) + _read_masc()[seed % 3 :: 3]
-
-
-def eighth() -> list[Example]:
-    return _recased(_earlier(8) + source("prose") + source("modern-written"))
+    return _recased(useful + _balanced_senses(0, 2) + source("rare")[::2])
 
 
 def _misread(example: Example, luck: random.Random) -> Example:
@@ -194,14 +134,24 @@ def _misread(example: Example, luck: random.Random) -> Example:
     return replace(example, text="".join(letters))
 
 
-def _late(seed: int) -> list[Example]:
-    """The sentences that teach most for their length, and a sample of the earlier ones."""
-    english = [e for name in (*DENSE, "prose", "rare-again") for e in source(name)]
-    names = ("modern-written", "words", *public.TREEBANKS.values())
-    foreign, luck = [e for name in names for e in source(name)], random.Random(seed)
-    places = [e for e in foreign if any(t.reading.startswith("locorg") for t in e.targets)]
-    noisy = [_misread(example, luck) for example in places if example.language == "de"]
-    return _recased(english + foreign + noisy + _earlier(seed))
+def _is_contested(example: Example) -> bool:
+    return any(target.reading[-1:] in tuple("2345") for target in example.targets)
+
+
+def _slice(examples: list[Example], parts: int, number: int) -> list[Example]:
+    return examples[number % parts :: parts]
+
+
+def mixed(number: int) -> list[Example]:
+    """Whole sentences of every kind. Of most sources, each pass reads another part."""
+    examples = [e for name, parts in _PARTS.items() for e in _slice(source(name), parts, number)]
+    drawn = [e for name in ("strata", "rarer", "active") for e in source(name) if _is_contested(e)]
+    examples += _slice(drawn + _novels() + _dense_masc(), 3, number)
+    examples += _sample(_balanced_senses(number, 1), 3000, number)
+    german = [example for example in examples if example.language == "de"]
+    places = [e for e in german if any(t.reading.startswith("locorg") for t in e.targets)]
+    luck = random.Random(number)
+    return _recased(examples + [_misread(example, luck) for example in places])
 
 
 class Pass(NamedTuple):
@@ -221,13 +171,9 @@ _BOTH = _SENSES | {"roles": 0.3, "synsets": 2, "within types": 2}
 NARROW = 768
 PASSES = (
     Pass(first, (1.0, 0.85), _SENSES),
-    Pass(second, (0.85, 0.6), _SENSES),
-    Pass(third, (1.15, 0.85), _SENSES | {"roles": 0.2, "classes": 0.3, "within types": 2.5}),
-    Pass(fourth, (0.55, 0.0), _SENSES | {"classes": 0.8, "synsets": 2, "within types": 2}),
-    Pass(fifth, (0.3, 0.0), _SENSES | {"classes": 0.8, "synsets": 2, "within types": 2}),
-    Pass(sixth, (0.5, 0.5), _BOTH),
-    Pass(seventh, (0.7, 0.7), _BOTH, NARROW),
-    Pass(eighth, (0.7, 0.65), _BOTH, NARROW),
-    Pass(partial(_late, 9), (0.6, 0.35), _BOTH, NARROW),
-    Pass(partial(_late, 10), (0.35, 0.0), _BOTH, NARROW),
+    Pass(second, (0.85, 0.7), _SENSES),
+    Pass(partial(mixed, 2), (0.7, 0.7), _BOTH),
+    Pass(partial(mixed, 3), (0.7, 0.7), _BOTH, NARROW),
+    Pass(partial(mixed, 4), (0.7, 0.55), _BOTH, NARROW),
+    Pass(partial(mixed, 5), (0.55, 0.0), _BOTH, NARROW),
 )

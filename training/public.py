@@ -11,11 +11,10 @@ import conllu
 from polyseme.corpus.plurals import plurals
 from polyseme.encoders.words import NAME, NOUN
 from training import wordnet
-from training.examples import Example, Target
+from training.examples import UNKNOWN, Example, Target
 from training.paths import SHARED
 
 TREEBANKS = {"de": "de_gsd", "es": "es_ancora"}
-UNKNOWN = -1
 _SEMCOR_TOKEN = re.compile(r"<(?:wf|punc)([^>]*)>([^<]*)<")
 _CLINGS_LEFT = re.compile(r"[.,;:!?)\]%]+|''|'(s|ll|re|ve|d|m)?|n't")
 _PRONOUN = re.compile(r"(some|any|no|every)(thing|one|body)|none", re.IGNORECASE)

@@ -23,8 +23,9 @@ def source(name: str) -> list[Example]:
         "examples": public.wordnet_examples,
         "dot types": own.dot_type_examples,
         "words": own.written_words,
+        "modern-written": own.written_in_full,
     }
-    for folder in ("written", "prose", "modern-written"):
+    for folder in ("written", "prose"):
         readers[folder] = partial(own.written, folder)
     for folder in ("rare", "rare-again"):
         readers[folder] = partial(own.written_senses, folder)

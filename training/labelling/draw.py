@@ -5,9 +5,9 @@ import sys
 from training.labelling import readings, senses
 
 DRAWS = (
-    *(readings.strata, readings.rarer, readings.active, readings.running, readings.places),
+    *(readings.strata, readings.rarer, readings.contested, readings.running, readings.places),
     *(readings.dense, readings.articles, readings.events, readings.novels, readings.treebanks),
-    *(senses.senses, senses.synsets, senses.denser, senses.rare),
+    *(senses.senses, senses.synsets, senses.denser, senses.unsure, senses.rare),
 )
 
 if __name__ == "__main__":

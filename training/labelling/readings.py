@@ -5,23 +5,16 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from polyseme.encoders.words import NAME
 from polyseme.lexicon.dot_types import built_in_names, load_dot_type
-from polyseme.readings.taggers.interface import Sentence, Span
-from polyseme.readings.taggers.sense import SenseTagger
 from training import corpus, public, sources, wordnet
+from training.labelling.doubt import most_doubted, screened
 from training.labelling.pool import SENTENCE, ambiguity, best, mentions_of, pool, unlabelled
-from training.labelling.sheets import (
-    POSITION,
-    with_texts,
-    write_sheets,
-)
+from training.labelling.sheets import POSITION, write_sheets
 
 WORD_BUDGET = 10_000
-SCREENED = 12_000
 _SETTINGS = ("in", "at", "near", "the", ",")  # a place after these is seldom in doubt
 _RECENT_EVENTS = ("Columbine", "Waco", "Munich", "Dayton", "Oslo", "Chappaquiddick", "Littleton")
 
@@ -59,25 +52,14 @@ def rarer() -> None:
     strata("rarer")
 
 
-def active() -> None:
+def contested() -> None:
     """The mentions that the bundled encoder is least sure of, or takes for rare metonymies."""
-    short = unlabelled().filter(pl.col("length") < 26)
-    turns = short.group_by(SENTENCE).agg(pl.col("turn").min()).sort("turn").head(SCREENED)
-    marks = with_texts(short.join(turns, on=SENTENCE, how="semi")).sort(POSITION)
-    grouped = marks.group_by(*SENTENCE, "text", maintain_order=True).agg("start", "end")
-    sentences = [
-        Sentence(text, list(map(Span, starts, ends)))
-        for text, starts, ends in grouped["text", "start", "end"].iter_rows()
-    ]
-    tags = [tag for own in SenseTagger().tag(sentences) for tag in own]
-    chances = pl.DataFrame([tag.probabilities for tag in tags])
-    rare = [bool(tag.dot_type and tag.dot_type.kind == "metonymy") for tag in tags]
-    doubt = 1 - chances.max_horizontal() + chances["metonymic"] * np.array(rare) / 2
-    marks = marks.with_columns(doubt=doubt, likely=chances["other"] < 0.9)
-    hardest = marks.group_by(SENTENCE).agg(pl.col("doubt").max()).top_k(3200, by="doubt")
-    write_sheets(
-        "active", marks.join(hardest, on=SENTENCE, how="semi").filter("likely").drop("text"), 400
-    )
+    label = pl.col("label")
+    typed = screened().filter(pl.col("other") < 0.85)
+    rarity = (pl.len() / pl.len().over(label)) ** 0.35
+    doubt = rarity * (pl.col("reading_doubt") + 0.15 * label.str.ends_with("metonymic"))
+    chosen = most_doubted(typed.with_columns(doubt=doubt), pl.col("doubt"), 18_000)
+    write_sheets("contested", chosen, 400)
 
 
 def running() -> None:

@@ -6,12 +6,9 @@ from itertools import compress
 import polars as pl
 
 from training import sources, wordnet
+from training.labelling.doubt import most_doubted, screened
 from training.labelling.pool import SENTENCE, ambiguity, best, drawn, pool
-from training.labelling.sheets import (
-    glosses,
-    write_items,
-    write_sense_sheets,
-)
+from training.labelling.sheets import glosses, write_items, write_sense_sheets
 
 _LINES_A_LEMMA = 40
 
@@ -45,6 +42,23 @@ def synsets() -> None:
 def denser() -> None:
     """Sentences with many ambiguous nouns, for their senses alone."""
     _write_senses("denser", best(ambiguity(), 70_000, 8000))
+
+
+def unsure() -> None:
+    """The senses that the bundled encoder doubts, and a few of each name that has several."""
+    lemma, doubt = pl.col("lemma"), pl.col("sense_doubt")
+    lemmas = [noun for noun, own in wordnet.senses().items() if len(own) > 1]
+    own = screened().with_columns(lemma.str.to_lowercase())
+    own = own.filter(lemma.is_in(lemmas), pl.col("name") | (doubt > 0.15))
+    # The commonest nouns have many labels already.
+    own = own.with_columns(doubt * (100 / pl.len().over(lemma)).clip(upper_bound=1).sqrt())
+    chosen = most_doubted(own, doubt, 66_000)[SENTENCE]
+    own = own.join(pl.concat([chosen, drawn("contested")]), on=SENTENCE, how="semi")
+    most = pl.when("name").then(5).otherwise(120)
+    own = own.filter(pl.col("turn").rank().over(lemma, "name") <= most)
+    write_sense_sheets(
+        "unsure", own.with_columns(rank=pl.len().over(lemma).rank("dense", descending=True))
+    )
 
 
 def rare() -> None:

@@ -35,7 +35,7 @@ _LABEL = re.compile(rf"x|-|\d+(/\d+)*|{_READING}|({SUPERSENSES.replace(' ', '|')
 _SENSE_SHEET_CHARACTERS = 80_000
 _REACH = 60
 _LETTERS = "abcdefghijklmnopqrst"
-SENSE_KINDS = ("senses", "synsets", "denser")
+SENSE_KINDS = ("senses", "synsets", "denser", "unsure")
 
 Item = tuple[str, list[list]]  # what is shown, and the position of each of its marks
 
