@@ -97,7 +97,7 @@ class Batcher:
         for row, (number, (own, right)) in enumerate(choices.items()):
             candidates[row, : len(right)], rights[row, : len(right)] = own.synsets, right
             if targets[number][0].document:
-                features[row, : len(right)] = own.features()
+                features[row, : len(right)] = own.features
         # WordNet's order was made from SemCor's labels, so its weight is left to calibration.
         features[:, :, FEATURES.index("rank")] = 0
         return (

@@ -31,7 +31,7 @@ class Target:
 
 @dataclass
 class Example:
-    """`nouns` are all its nouns and names, as (start, end, role); a role may be `UNKNOWN` or `EITHER`.
+    """`nouns` are all its nouns and names, as (start, end, role).
 
     Examples of one `document` share their senses. One that has none was written to show a sense,
     so it says nothing of how common that sense is.

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from polyseme.encoders.senses import KEY_SCALE
+from polyseme.encoders.choosing import KEY_SCALE
 from polyseme.storage import saving
 from training import base, batches, graph, schema, sources, wordnet
 from training.network import MAX_PIECES, Network

@@ -1,11 +1,14 @@
 """How unsure the bundled encoder is of each mention, which says where a label teaches most."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain
 
 import polars as pl
 
-from polyseme.encoders.senses import bundled_encoder, softmax
+from polyseme.encoders.choosing import SenseChooser
+from polyseme.encoders.senses import bundled_encoder
+from training.calibrate import candidates_of
 from training.labelling.pool import MODERN, SENTENCE, ambiguity, drawn, unlabelled
 from training.labelling.sheets import POSITION, with_texts
 from training.paths import WORK
@@ -39,23 +42,23 @@ def most_doubted(marks: pl.DataFrame, doubt: pl.Expr, size: int) -> pl.DataFrame
 def _with_doubts(marks: pl.DataFrame) -> pl.DataFrame:
     marks = with_texts(marks).sort(POSITION)
     sentences = marks.group_by(*SENTENCE, "text", maintain_order=True).agg("start", "end")
-    bundled_encoder()  # before any thread asks for it
+    doubts = partial(_doubts, SenseChooser(bundled_encoder()))
     with ThreadPoolExecutor(pl.thread_pool_size()) as threads:
-        rows = threads.map(_doubts, *zip(*sentences["text", "start", "end"].rows(), strict=True))
+        rows = threads.map(doubts, *zip(*sentences["text", "start", "end"].rows(), strict=True))
         return marks.hstack(pl.DataFrame(list(chain(*rows)), _COLUMNS, orient="row"))
 
 
-def _doubts(text: str, starts: list[int], ends: list[int]) -> list[tuple]:
-    encoder, spans, rows = bundled_encoder(), list(zip(starts, ends, strict=True)), []
-    own = encoder.heads(encoder.sentences.encode(text).means(spans))
-    for (start, end), heads in zip(spans, own, strict=True):
-        noun, doubt = text[start:end], 0.0
-        candidates = encoder.entries.candidates(noun, encoder.entries.keys(noun), start < 2)
-        if len(candidates.lemmas) > 1:
-            chances = softmax(encoder.evidence(heads, candidates) @ encoder.arrays["mixture"])
-            kinds = encoder.supersenses[encoder.arrays["synset_classes"][candidates.synsets]]
+def _doubts(chooser: SenseChooser, text: str, starts: list[int], ends: list[int]) -> list[tuple]:
+    encoder, spans = bundled_encoder(), list(zip(starts, ends, strict=True))
+    heads = encoder.heads(encoder.sentences.encode(text).means(spans))
+    candidates = [candidates_of(encoder, text, *span) for span in spans]
+    evidence, rows = chooser.evidence(heads, candidates), []
+    among = evidence.chances(encoder.arrays["mixture"])
+    for row, labels in enumerate(heads.labels):
+        own, doubt = evidence.owners == row, 0.0
+        if own.any():
+            chances, kinds = among[own], chooser.supersenses[evidence.classes[own]]
             # A doubt between supersenses counts twice.
             doubt = 2 - chances.max() - chances[kinds == kinds[chances.argmax()]].sum()
-        label = encoder.labels[1 + heads.labels[1:].argmax()]
-        rows.append((doubt, 1 - heads.labels.max(), heads.labels[0], label))
+        rows.append((doubt, 1 - labels.max(), labels[0], encoder.labels[1 + labels[1:].argmax()]))
     return rows

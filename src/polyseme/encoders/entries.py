@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +24,8 @@ def entry_key(noun: str) -> str:
     return " ".join(noun.split()).lower().translate(_PLAIN)
 
 
-class Candidates(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Candidates:
     """The senses that a mention may have: for each its lemma as WordNet writes it, and its synset.
 
     `counts` has a column for SemCor and one for modern text. `cues` are the other `FEATURES`.
@@ -36,6 +36,7 @@ class Candidates(NamedTuple):
     counts: NDArray[np.float32]
     cues: NDArray[np.float32]
 
+    @cached_property
     def features(self) -> NDArray[np.float32]:
         """Shape (candidates, `FEATURES`): all that is known without reading the sentence."""
         smoothed = self.counts + _UNSEEN

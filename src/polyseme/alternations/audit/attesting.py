@@ -53,12 +53,13 @@ class Read(NamedTuple):
 
 def read_line(line: Row, language: str) -> Read:
     network, spans = bundled_encoder(), [(line["start"], line["end"])]
-    [heads] = network.heads(network.sentences.encode(line["text"], spans).means(spans))
+    heads = network.heads(network.sentences.encode(line["text"], spans).means(spans))
+    [roles], [classes], [labels], _ = (own.tolist() for own in heads)
     senses: Counter[str] = Counter()
-    for (_, code), chance in zip(network.classes, heads.classes.tolist(), strict=True):
+    for (_, code), chance in zip(network.classes, classes, strict=True):
         senses[code] += chance
-    noun = 0.0 if _is_bound(line, language) else float(heads.roles[NOUN])
-    return Read(line, noun, senses, dict(zip(network.labels, heads.labels.tolist(), strict=True)))
+    noun = 0.0 if _is_bound(line, language) else roles[NOUN]
+    return Read(line, noun, senses, dict(zip(network.labels, labels, strict=True)))
 
 
 def _is_bound(line: Row, language: str) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache, partial
 from itertools import chain, starmap
 from typing import TYPE_CHECKING, Self
 
+from polyseme.encoders.choosing import SenseChooser
 from polyseme.encoders.entries import FOLDER, Candidates, entry_key
 from polyseme.encoders.hyphens import whole_words
 from polyseme.encoders.lemmatising import english_lemma, foreign_lemma
@@ -130,32 +131,45 @@ class SenseTagger(Tagger):
         marked = spans is not None
         if spans is None:
             found = self.network.find(text, encoded, partial(self._is_compound, language))
-            if language == "de" and not text[1:].islower():  # some people type no capitals
-                found = [(start, end) for start, end in found if not text[start:end].islower()]
             spans = keeping(names, starmap(Span, whole_words(text, found, language)))
-        tags = []
-        heads = self.network.heads(encoded.means([span[:2] for span in spans]))
-        for span, own in zip(spans, heads, strict=True):
+        if not spans:
+            return []
+        tags, heads = [], self.network.heads(encoded.means([span[:2] for span in spans]))
+        senses = self._senses(text, spans, heads, language)
+        for span, roles, labels, (lemma, sense) in zip(
+            spans, heads.roles, heads.labels, senses, strict=True
+        ):
             place = span.entity in PLACE_ENTITIES or (marked and text[span.start].isupper())
             if place and self._labels.asks_for_places:
-                reading = self._labels.of_place(own.labels)
+                reading = self._labels.of_place(labels)
             elif marked:
-                reading = self._labels.of_marked(own.labels, own.roles[NEITHER])
+                reading = self._labels.of_marked(labels, roles[NEITHER])
             else:
-                reading = self._labels.of_found(own.labels)
-            lemma, sense = self._sense(text, span, own, language)
+                reading = self._labels.of_found(labels)
             tags.append(Tag(span.start, span.end, lemma, *reading, sense))
         return tags
 
-    def _sense(self, text: str, span: Span, heads: Heads, language: str) -> tuple[str, Sense]:
-        noun, english = tidy(text[span.start : span.end]) or "-", language == "en"
-        is_name = heads.is_name or bool(span.entity)
-        lemma = span.lemma or (None if english else foreign_lemma(noun, is_name, language))
-        opens = not any(map(str.isalnum, text[max(0, span.start - 4) : span.start]))
-        candidates = self._candidates(noun, lemma, opens, english)
-        sense, listed = self.network.sense(heads, candidates, english=not self._wordnet)
-        lemma = lemma or english_lemma(noun, listed, is_name, self.network.entries)
-        return lemma, self._wordnet.renamed(sense) if self._wordnet else sense
+    def _senses(
+        self, text: str, spans: Sequence[Span], heads: Heads, language: str
+    ) -> Iterator[tuple[str, Sense]]:
+        """Each span's lemma and sense."""
+        nouns, candidates, english = [], [], language == "en"
+        for span, is_name in zip(spans, heads.are_names.tolist(), strict=True):
+            noun, is_name = tidy(text[span.start : span.end]) or "-", is_name or bool(span.entity)
+            lemma = span.lemma or (None if english else foreign_lemma(noun, is_name, language))
+            opens = not any(map(str.isalnum, text[max(0, span.start - 4) : span.start]))
+            nouns.append((noun, is_name, lemma))
+            candidates.append(self._candidates(noun, lemma, opens, english))
+        chosen = self._chooser.choose(heads, candidates)
+        for (noun, is_name, lemma), (sense, listed) in zip(nouns, chosen, strict=True):
+            yield (
+                lemma or english_lemma(noun, listed, is_name, self.network.entries),
+                self._wordnet.renamed(sense) if self._wordnet else sense,
+            )
+
+    @cached_property
+    def _chooser(self) -> SenseChooser:
+        return SenseChooser(self.network, english=not self._wordnet)
 
     @cached_property
     def _candidates(self) -> Callable[[str, str | None, bool, bool], Candidates]:
