@@ -18,6 +18,7 @@ def corelex():
     [
         ("bat", "anm-art", ("homonym", None, None)),
         ("lamb", "anm-fod", ("related", "metonymy", "anm")),
+        ("lettuce", "fod-plt", ("related", "metonymy", "plt")),
         ("fox", "anm-hum", ("related", "metaphor", "anm")),
         ("paper", "art-sub", ("related", "metonymy", "sub")),
     ],

@@ -1,18 +1,15 @@
 """What a model holds of one noun: its listed senses, their links, its evidence and its likes."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 
 from polyseme.alternations.model import Model
 from polyseme.lexicon.links import Link, find_links
-from polyseme.lexicon.meta_senses import METONYMY, Alternation
+from polyseme.lexicon.meta_senses import Alternation
 from polyseme.lexicon.ties import ListedSense
 from polyseme.space.wording import in_english
 from polyseme.tables import Row
-
-_PLANT, _PRODUCE = "plt", ("fod", "nat", "sub")
 
 
 def known_senses(model: Model, row: int) -> list[str]:
@@ -33,20 +30,9 @@ def as_row(sense: ListedSense) -> Row:
     return {"synset": sense.synset, "types": sense.types, "gloss": sense.gloss}
 
 
-def links_of(
-    noun: str, senses: Sequence[ListedSense], only: Alternation | None = None
-) -> dict[Alternation, Link]:
-    """A plant is the base of what it yields, though *lettuce* first brings the food to mind."""
-    links = find_links(noun, senses, only)
-    for pair, link in links.items():
-        if link.relation == METONYMY and _PLANT in pair and not set(pair).isdisjoint(_PRODUCE):
-            links[pair] = link._replace(base=_PLANT)
-    return links
-
-
 def link_of(model: Model, row: int, pair: Alternation) -> Link:
     """Of a noun that is listed with both. It is found afresh, so that older models gain by it."""
-    return links_of(model.nouns[row], listed_senses(model, row), pair)[pair]
+    return find_links(model.nouns[row], listed_senses(model, row), pair)[pair]
 
 
 def evidence_for(model: Model, row: int, code: str) -> list[Row]:

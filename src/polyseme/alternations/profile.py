@@ -12,7 +12,6 @@ from polyseme.alternations.citing import Usage, in_contexts, is_taggable, option
 from polyseme.alternations.entries import (
     as_row,
     evidence_for,
-    links_of,
     listed_senses,
     similar_nouns,
 )
@@ -21,7 +20,7 @@ from polyseme.alternations.model import BUNDLED_INVENTORY, Model, as_model
 from polyseme.alternations.scorers.learned import probability
 from polyseme.errors import PolysemeError, StrPath
 from polyseme.lexicon.lemmas import as_words, find_lemmas
-from polyseme.lexicon.links import senses_of
+from polyseme.lexicon.links import find_links, senses_of
 from polyseme.lexicon.meta_senses import Alternation
 from polyseme.lexicon.ties import ListedSense
 from polyseme.tables import Row, Table, table_of
@@ -234,7 +233,7 @@ def _alternations(
     model: Model, entry: _Entry, codes: Sequence[str], predicted: Mapping[str, float]
 ) -> list[Row]:
     """Every listed pair of these meta senses, and the likeliest few of the others."""
-    links = links_of(entry.name, entry.listed)
+    links = find_links(entry.name, entry.listed)
     scores = {
         Alternation.of(a, b): round(predicted[a] * predicted[b], 4) if predicted else None
         for a, b in combinations(codes, 2)

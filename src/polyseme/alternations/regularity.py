@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.alternations.entries import links_of, listed_senses
+from polyseme.alternations.entries import listed_senses
 from polyseme.alternations.model import Model, as_model
 from polyseme.alternations.scorers.cam import monosemous_only
 from polyseme.alternations.scorers.learned import probability
 from polyseme.errors import StrPath
-from polyseme.lexicon.links import Link
+from polyseme.lexicon.links import Link, find_links
 from polyseme.lexicon.meta_senses import HOMONYM, METAPHOR, METONYMY, ONE_SENSE, Alternation
 from polyseme.space.weighting import Floats
 from polyseme.tables import Row, Table
@@ -69,7 +69,7 @@ class Patterns:
         model = self.model
         members: dict[Alternation, dict[int, Link]] = defaultdict(dict)
         for row in np.flatnonzero(self.common & (model.known.sum(axis=1) > 1)).tolist():
-            for pair, link in links_of(model.nouns[row], listed_senses(model, row)).items():
+            for pair, link in find_links(model.nouns[row], listed_senses(model, row)).items():
                 if link.link != ONE_SENSE:
                     members[pair][row] = link
         return dict(members)

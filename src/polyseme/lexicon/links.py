@@ -5,13 +5,14 @@ from functools import cache
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
-from polyseme.lexicon.meta_senses import HOMONYM, ONE_SENSE, RELATED, UNKNOWN, Alternation
+from polyseme.lexicon.meta_senses import HOMONYM, METONYMY, ONE_SENSE, RELATED, UNKNOWN, Alternation
 from polyseme.lexicon.ties import KINDS, ListedSense, Pair, Tie, find_tie
 
 if TYPE_CHECKING:
     from polyseme.lexicon.inventory import Inventory
 
 _MAX_SENSES = 100
+_PLANT, _PRODUCE = "plt", {"fod", "nat", "sub"}
 
 
 class Link(NamedTuple):
@@ -54,6 +55,9 @@ def find_links(
         (kind, base, _), glosses = tie(one, other), (senses[one].gloss, senses[other].gloss)
         if kind == HOMONYM:
             return Link(HOMONYM, glosses=glosses)
+        # A plant is the base of what it yields, though "lettuce" first brings the food to mind.
+        if kind == METONYMY and _PLANT in pair and _PRODUCE.intersection(pair):
+            return Link(RELATED, kind, _PLANT, glosses)
         return Link(RELATED, kind, None if base is None else pair[base], glosses)
 
     having: dict[str, set[int]] = {}
