@@ -11,7 +11,7 @@ from polyseme.encoders.words import NAME
 from polyseme.lexicon.dot_types import built_in_names, load_dot_type
 from training import corpus, public, sources, wordnet
 from training.labelling.doubt import most_doubted, screened
-from training.labelling.pool import SENTENCE, ambiguity, best, mentions_of, pool, unlabelled
+from training.labelling.pool import SENTENCE, ambiguity, best, drawn, mentions_of, pool, unlabelled
 from training.labelling.sheets import POSITION, write_sheets
 
 WORD_BUDGET = 10_000
@@ -56,6 +56,7 @@ def contested() -> None:
     """The mentions that the bundled encoder is least sure of, or takes for rare metonymies."""
     label = pl.col("label")
     typed = screened().filter(pl.col("other") < 0.85)
+    typed = typed.join(drawn("contested"), on=SENTENCE, how="anti")
     rarity = (pl.len() / pl.len().over(label)) ** 0.35
     doubt = rarity * (pl.col("reading_doubt") + 0.15 * label.str.ends_with("metonymic"))
     chosen = most_doubted(typed.with_columns(doubt=doubt), pl.col("doubt"), 18_000)

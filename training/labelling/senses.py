@@ -8,7 +8,7 @@ import polars as pl
 from training import sources, wordnet
 from training.labelling.doubt import most_doubted, screened
 from training.labelling.pool import SENTENCE, ambiguity, best, drawn, pool
-from training.labelling.sheets import glosses, write_items, write_sense_sheets
+from training.labelling.sheets import POSITION, glosses, stored, write_items, write_sense_sheets
 
 _LINES_A_LEMMA = 40
 
@@ -56,6 +56,8 @@ def unsure() -> None:
     own = own.join(pl.concat([chosen, drawn("contested")]), on=SENTENCE, how="semi")
     most = pl.when("name").then(5).otherwise(120)
     own = own.filter(pl.col("turn").rank().over(lemma, "name") <= most)
+    for file in stored("unsure"):
+        own = own.join(pl.read_csv(file, separator="\t", columns=POSITION), on=POSITION, how="anti")
     write_sense_sheets(
         "unsure", own.with_columns(rank=pl.len().over(lemma).rank("dense", descending=True))
     )

@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import groupby, starmap
+from pathlib import Path
 
 import polars as pl
 
@@ -40,6 +41,11 @@ SENSE_KINDS = ("senses", "synsets", "denser", "unsure")
 Item = tuple[str, list[list]]  # what is shown, and the position of each of its marks
 
 
+def stored(kind: str) -> list[Path]:
+    """The sheets that are labelled already. New ones are numbered on from them."""
+    return sorted((LABELS / kind).glob("*.tsv"))
+
+
 def with_texts(marks: pl.DataFrame) -> pl.DataFrame:
     if "text" in marks:
         return marks
@@ -64,7 +70,7 @@ def write_sheets(kind: str, marks: pl.DataFrame, size: int) -> None:
         items.append((text, [list(row[:-1]) for row in own]))
     if kind != "articles":
         random.Random(0).shuffle(items)
-    for number, first in enumerate(range(0, len(items), size)):
+    for number, first in enumerate(range(0, len(items), size), len(stored(kind))):
         write_items(f"{kind}-{number:02}", items[first : first + size])
 
 
@@ -80,7 +86,7 @@ def write_sense_sheets(kind: str, marks: pl.DataFrame) -> None:
             if sum(len(text) for text, _ in sheets[-1]) > _SENSE_SHEET_CHARACTERS:
                 sheets.append([])
             sheets[-1].append(("\n".join(lines), list(map(list, own[*POSITION, "lemma"].rows()))))
-    for number, items in enumerate(sheets):
+    for number, items in enumerate(sheets, len(stored(kind))):
         write_items(f"{kind}-{number:02}", items)
 
 
