@@ -5,11 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
+from torch import nn
 
 HEADS = 12
 # Processors without VNNI add pairs of 8-bit products in 16 bits, which larger weights overflow.
 _LARGEST_WEIGHT = 64
 _EPSILON = 1e-12
+_PLACES, _TYPES = (f"embeddings.{own}_embeddings.weight" for own in ("position", "token_type"))
 
 
 def quantised(table: np.ndarray, largest: int = 127) -> tuple[np.ndarray, np.ndarray]:
@@ -40,13 +42,15 @@ class _Builder:
         share = np.sqrt(self.peaks[name] / np.abs(weights).max(axis=0))
         value = self.add("Mul", value, 1 / share, fused=False)
         weights, scales = quantised(weights * share, _LARGEST_WEIGHT)
-        return self.add("DynamicQuantizeMatMul", value, weights.T.copy(), scales, "", bias)
+        weights = weights.T.copy()
+        return self.add("DynamicQuantizeMatMul", value, weights, scales, "", bias, name=name)
 
     def normalised(self, value: str, skipped: str, name: str) -> str:
         scale, shift = self.state[f"{name}.weight"], self.state[f"{name}.bias"]
         # ONNX Runtime's fused SkipLayerNormalization takes six times as long as these two.
         value = self.add("Add", value, skipped, fused=False)
-        return self.add("LayerNormalization", value, scale, shift, fused=False, epsilon=_EPSILON)
+        settings = {"fused": False, "epsilon": _EPSILON, "name": name}
+        return self.add("LayerNormalization", value, scale, shift, **settings)
 
     def layer(self, value: str, name: str) -> str:
         views = (
@@ -68,8 +72,7 @@ def build(
     `peaks` has the largest value that each input of each linear layer takes.
     """
     graph = _Builder(state, peaks)
-    places = state["embeddings.position_embeddings.weight"][None, :positions]
-    places = places + state["embeddings.token_type_embeddings.weight"][0]
+    places = state[_PLACES][None, :positions] + state[_TYPES][0]
     length = graph.add("Shape", "pieces", fused=False, start=1, end=2)
     placed = graph.add("Slice", places, np.array([0]), length, np.array([1]), fused=False)
     value = graph.normalised("pieces", placed, "embeddings.LayerNorm")
@@ -84,3 +87,18 @@ def build(
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
         ir_version=8,
     )
+
+
+def load(model: onnx.ModelProto, encoder: nn.Module) -> None:
+    """Gives an encoder the weights that a graph was built from, as nearly as 8 bits hold them."""
+    constants = {own.name: numpy_helper.to_array(own) for own in model.graph.initializer}
+    inputs = {node.output[0]: list(map(constants.get, node.input)) for node in model.graph.node}
+    state = {name: weights.numpy() for name, weights in encoder.state_dict().items()}
+    for node in model.graph.node:
+        own = inputs[node.output[0]]
+        if node.op_type == "Slice":
+            state[_PLACES][: own[0].shape[1]] = own[0][0] - state[_TYPES][0]
+        elif node.name:
+            if node.op_type == "DynamicQuantizeMatMul":
+                own[1] = (own[1] * own[2]).T * inputs[node.input[0]][1]
+            state[f"{node.name}.weight"][:], state[f"{node.name}.bias"][:] = own[1], own[-1]

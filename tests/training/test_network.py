@@ -21,7 +21,7 @@ def test_units_that_others_repeat_go_first_and_are_not_missed():
 
 
 @torch.no_grad()
-def test_the_graph_gives_the_vectors_that_pytorch_does():
+def test_the_graph_gives_the_vectors_that_pytorch_does_and_its_weights_back():
     torch.manual_seed(0)
     sizes = {"hidden_size": 48, "intermediate_size": 64, "num_hidden_layers": 2, "vocab_size": 4}
     model = BertModel(BertConfig(**sizes, initializer_range=0.1), add_pooling_layer=False).eval()
@@ -31,7 +31,12 @@ def test_the_graph_gives_the_vectors_that_pytorch_does():
         for name, layer in model.named_modules()
         if isinstance(layer, torch.nn.Linear)
     }
-    session = onnxruntime.InferenceSession(graph.build(state, peaks, 16).SerializeToString())
+    built = graph.build(state, peaks, 16)
+    session = onnxruntime.InferenceSession(built.SerializeToString())
     pieces = torch.randn(1, 9, 48)
     (ours,) = session.run(None, {"pieces": pieces.numpy()})
     np.testing.assert_allclose(ours, model(inputs_embeds=pieces).last_hidden_state, atol=0.1)
+
+    reopened = BertModel(model.config, add_pooling_layer=False).eval()
+    graph.load(built, reopened)
+    np.testing.assert_allclose(ours, reopened(inputs_embeds=pieces).last_hidden_state, atol=0.1)

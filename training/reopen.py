@@ -1,0 +1,52 @@
+"""A checkpoint from the bundled encoder: `python -m training.reopen`.
+
+`python -m training` then runs only its last passes, which is enough to learn new labels.
+"""
+
+import shutil
+
+import numpy as np
+import onnx
+import torch
+
+from polyseme.encoders.choosing import KEY_SCALE
+from polyseme.encoders.senses import SenseEncoder, bundled_encoder
+from training import base, fit, graph, passes
+from training.network import Network
+from training.paths import WORK
+
+_PASSES_LEFT = 2
+
+
+@torch.no_grad()
+def reopened(encoder: SenseEncoder) -> Network:
+    folder, arrays = encoder.folder, encoder.arrays
+    weights, bias = arrays["weights"], arrays["bias"]
+    queries = slice(-base.DIMENSIONS, None)
+    # With these files in place, `base` makes no tokenizer and no gloss vectors of its own.
+    shutil.copy(folder / "tokenizer.json", WORK)
+    np.save(WORK / "pieces.npy", np.arange(base.PIECES))
+    keys = np.load(folder / "glosses.npy") / KEY_SCALE
+    np.savez(WORK / "glosses.npz", keys, weights[queries], bias[queries])
+
+    network = Network()
+    network.set_width(passes.NARROW)
+    graph.load(onnx.load(folder / "layers.onnx"), network.encoder)
+    pieces = np.load(folder / "pieces.npy") * np.load(folder / "piece_scales.npy")[:, None]
+    network.pieces.weight.copy_(torch.tensor(pieces))
+    network.mixture.copy_(torch.tensor(arrays["mixture"] / 10))
+    first = 0
+    for head in (network.roles, network.classes, network.readings):
+        rows = slice(first, first := first + head.out_features)
+        head.load_state_dict(
+            {"weight": torch.tensor(weights[rows]), "bias": torch.tensor(bias[rows])}
+        )
+    return network
+
+
+if __name__ == "__main__":
+    if fit.CHECKPOINT.exists():
+        raise SystemExit(f"There is a checkpoint already: {fit.CHECKPOINT}")
+    WORK.mkdir(parents=True, exist_ok=True)
+    done = (len(passes.PASSES) - _PASSES_LEFT, 0)
+    torch.save({"done": done, "states": [reopened(bundled_encoder()).state_dict()]}, fit.CHECKPOINT)
