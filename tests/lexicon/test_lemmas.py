@@ -95,6 +95,16 @@ def test_an_index_gives_the_mentions_that_are_meant(index, typed, forms):
     assert {word: words.count(word) for word in words} == forms
 
 
+def test_german_forms_that_the_parser_misfiled_are_mentions_too(tmp_path):
+    slips = "Glas glas, Glas glas, Gläser gläser, Glases gla, Glaser glaser, Hall hall, Halle halle"
+    opening = [(word, word, "PRON", 0, "root") for word in ("Sie", "sprachen", "über", "das")]
+    pairs = map(str.split, f"{slips}, Halle halle".split(", "))
+    (tmp_path / "de.conllu").write_text(conllu([[*opening, (*p, "NOUN", 2, "obl")] for p in pairs]))
+    index = build_index(tmp_path / "de.conllu", tmp_path / "index")
+    assert concordance("Glas", index).column("word") == ["Glas", "Glas", "Gläser", "Glases"]
+    assert concordance("Hall", index).column("word") == ["Hall"]
+
+
 def test_examples_points_to_the_other_noun(cli, index):
     assert "See also apple" in cli("examples", "Apple", "--index", index.path).stderr
 

@@ -66,6 +66,9 @@ def _german(word: str, compound: bool) -> str:
         head = word[cut:].capitalize() if cut else word
         if is_known(head, "de"):
             lemma = lemmatize(head, "de")
+            # It has "Halle" as an old dative of "Hall", but "Hallen" shows that it is a noun too.
+            if head.endswith("e") and lemmatize(f"{head}n", "de") == head:
+                return word
             return word if lemma.islower() else word[:cut] + (lemma.lower() if cut else lemma)
     return word
 
@@ -80,6 +83,8 @@ def _singular(word: str, language: str) -> str:
         return "-".join(_singular(part, language) for part in word.split("-"))
     if not word.endswith(("s", "x")) or len(word) < _SHORTEST_HEAD:
         return word
+    if "œ" in word and is_known(word.replace("œ", "oe"), language):
+        return _singular(word.replace("œ", "oe"), language).replace("oe", "œ")
     lemma, known = lemmatize(word, language), is_known(word, language)
     if lemma == word and (known or not _PLURAL_ENDING[language].search(word)):
         return word

@@ -21,6 +21,8 @@ from polyseme.lexicon.wordnets import BUNDLED_TABLE
 Integers = NDArray[np.int64]
 
 _KEPT_OPEN = 64  # each holds up to 7 MB
+_UMLAUTS = {"ä": "a", "ö": "o", "ü": "u"}
+_LONGEST_ENDING = 3  # letters, of a German plural or case
 
 
 class Mentions(NamedTuple):
@@ -190,7 +192,8 @@ def as_indexed(index: Index, words: str | Sequence[str]) -> list[str]:
 @lru_cache(maxsize=8)
 def mentions_of(index: Index, noun: str) -> Mentions:
     """The mentions of a noun that is spelled as the index spells it; see `indexed_nouns`."""
-    misfiled = _misfiled(index, noun) if index.language == "en" and noun.islower() else {}
+    finding = {"en": _misfiled, "de": _misfiled_in_german}.get(index.language)
+    misfiled = finding(index, noun) if finding and noun.islower() else {}
     lemmas = list(dict.fromkeys([noun, *(lemma for lemma, _ in misfiled)]))
     finder, found = find_nouns(index, lemmas), []
     for shard in map(kept_open, index.shards):
@@ -223,6 +226,34 @@ def _misfiled(index: Index, noun: str) -> dict[tuple[str, str], str]:
             if found and noun in (lemma, found[0]) and lemma != found[0]:
                 misfiled[lemma, form] = found[0]
     return misfiled
+
+
+def _misfiled_in_german(index: Index, noun: str) -> dict[tuple[str, str], str]:
+    """The same where *Gläser* is left as it is, or *Glases* is cut to *Gla*."""
+    lemma, stem = pl.col("lemma"), noun[: max(2, len(noun) - 2)].translate(str.maketrans(_UMLAUTS))
+    alike = index.lemmas.with_row_index("id").filter(
+        pl.col("noun_count") > 0,
+        lemma.str.replace_many(_UMLAUTS).str.starts_with(stem),
+        lemma.str.len_chars() <= len(noun) + _LONGEST_ENDING,
+    )
+    counts, misfiled = dict(alike["lemma", "noun_count"].rows()), {}
+    for shard in map(kept_open, index.shards):
+        ids = shard.lemma_ids[shard.arrays["word_lemma"]]
+        words = np.flatnonzero(np.isin(ids, alike.filter(lemma != noun)["id"]))
+        forms = pick_strings(shard.arrays["words.form"], shard.arrays["words.form.starts"], words)
+        for filed, form in zip(index.lemmas["lemma"].gather(ids[words]), forms, strict=True):
+            if _german_lemma(form) == noun:
+                listed = _german_lemma(filed)
+                # The dictionary has *Halle* as a form of *Hall*, but it is the commoner noun.
+                if not listed or (listed != filed and counts[filed] < counts.get(noun, 0)):
+                    misfiled[filed, form.lower()] = noun
+    return misfiled
+
+
+def _german_lemma(form: str) -> str | None:
+    from simplemma import is_known, lemmatize
+
+    return lemmatize(form.capitalize(), "de").lower() if is_known(form.capitalize(), "de") else None
 
 
 @lru_cache(maxsize=2)

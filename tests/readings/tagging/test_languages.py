@@ -10,11 +10,11 @@ from polyseme.encoders.words import find_words
 
 LEMMAS = {
     "de": "Gründerzeithäusern Gründerzeithaus, Triebwerkherstellers Triebwerkhersteller, "
-    "E-Mails E-Mail, Leistungs- Leistungs-, Kinderessen Kinderessen",
+    "E-Mails E-Mail, Leistungs- Leistungs-, Kinderessen Kinderessen, Halle Halle",
     "es": "fusiones fusión, boletines boletín, corredoras corredora, tuits tuit, lunes lunes, "
     "criptoanálisis criptoanálisis, bailes baile, cines cine",
     "fr": "sapeurs-pompiers sapeur-pompier, arcs-en-ciel arc-en-ciel, youtubeurs youtubeur, "
-    "rendez-vous rendez-vous, belle-mère belle-mère, rotavirus rotavirus",
+    "rendez-vous rendez-vous, belle-mère belle-mère, rotavirus rotavirus, vœux vœu, mœurs mœurs",
 }
 
 
