@@ -11,7 +11,7 @@ from training.paths import SHARED
 
 UNKNOWN, EITHER = -1, -2  # the roles of what may be no noun, and of a noun or name
 _SHINGLE = 9  # words
-_HELD_OUT_ONE_IN = {"rarer": 2, "articles": 1, "events": 1, "unsure": 40}
+_HELD_OUT_ONE_IN = {"rarer": 2, "articles": 1, "events": 1, "unsure": 40, "weak": 40}
 
 
 @dataclass

@@ -16,7 +16,7 @@ _UNSEEN_ONE_IN = 5
 _SLIPS = dict(zip("esnuhlit", "cfunbtlr", strict=True))
 # A mixed pass reads one of so many parts of a source.
 _PARTS = (
-    dict.fromkeys(["unsure", "modern-written"], 1)
+    dict.fromkeys(["unsure", "weak", "modern-written"], 1)
     | dict.fromkeys(["written", "prose", "dot types", "words", *public.TREEBANKS.values()], 2)
     | dict.fromkeys(["semcor", "rare", "rare-again", *DENSE], 3)
     | {"examples": 4}

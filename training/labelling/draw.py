@@ -7,6 +7,7 @@ from training.labelling import readings, senses
 DRAWS = (
     *(readings.strata, readings.rarer, readings.contested, readings.running, readings.places),
     *(readings.dense, readings.articles, readings.events, readings.novels, readings.treebanks),
+    readings.weak,
     *(senses.senses, senses.synsets, senses.denser, senses.unsure, senses.rare),
 )
 

@@ -16,7 +16,7 @@ from training.paths import LABELS, WORK
 # Wikipedia is most of the corpus, and would otherwise be most of every sheet.
 WEIGHTS = {"news": 8.0, "recipes": 4.0, "speech": 2.0, "fiction": 1.5, "openstax": 1.5}
 SENTENCE = POSITION[:2]
-READING_KINDS = ("strata", "running", "rarer", "active", "places", "dense")
+READING_KINDS = ("strata", "running", "rarer", "active", "places", "dense", "contested", "weak")
 MODERN = "^(news|wikipedia_20|speech|openstax)"
 
 

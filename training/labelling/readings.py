@@ -35,7 +35,7 @@ def strata(kind: str = "strata") -> None:
     for stratum in listed:
         nouns = _nouns(stratum)
         known |= set() if "under" in stratum else nouns
-        cues = [key for key in ("deprel", "before", "governor", "xpos") if key in stratum]
+        cues = stratum.keys() & {"deprel", "before", "governor", "xpos", "source"}
         own = left.filter(
             pl.col("lemma").is_in(nouns), *(pl.col(cue).is_in(stratum[cue].split()) for cue in cues)
         )
@@ -50,6 +50,10 @@ def strata(kind: str = "strata") -> None:
 
 def rarer() -> None:
     strata("rarer")
+
+
+def weak() -> None:
+    strata("weak")
 
 
 def contested() -> None:
