@@ -35,12 +35,11 @@ def reopened(encoder: SenseEncoder) -> Network:
     pieces = np.load(folder / "pieces.npy") * np.load(folder / "piece_scales.npy")[:, None]
     network.pieces.weight.copy_(torch.tensor(pieces))
     network.mixture.copy_(torch.tensor(arrays["mixture"] / 10))
-    first = 0
     for head in (network.roles, network.classes, network.readings):
-        rows = slice(first, first := first + head.out_features)
-        head.load_state_dict(
-            {"weight": torch.tensor(weights[rows]), "bias": torch.tensor(bias[rows])}
-        )
+        size = head.out_features
+        head.weight.copy_(torch.tensor(weights[:size]))
+        head.bias.copy_(torch.tensor(bias[:size]))
+        weights, bias = weights[size:], bias[size:]
     return network
 
 

@@ -101,7 +101,8 @@ def test_german_forms_that_the_parser_misfiled_are_mentions_too(tmp_path):
     pairs = map(str.split, f"{slips}, Halle halle".split(", "))
     (tmp_path / "de.conllu").write_text(conllu([[*opening, (*p, "NOUN", 2, "obl")] for p in pairs]))
     index = build_index(tmp_path / "de.conllu", tmp_path / "index")
-    assert concordance("Glas", index).column("word") == ["Glas", "Glas", "Gläser", "Glases"]
+    for typed in ("Glas", "Gläser"):
+        assert concordance(typed, index).column("word") == ["Glas", "Glas", "Gläser", "Glases"]
     assert concordance("Hall", index).column("word") == ["Hall"]
 
 

@@ -178,9 +178,13 @@ class IndexedNouns:
 
 def indexed_nouns(index: Index, word: str, exact: bool = False) -> list[str]:
     """The index's nouns that a typed word may be, the one that a person means first."""
-    if nouns := find_lemmas(word, IndexedNouns(index), exact=exact):
-        return nouns
-    raise PolysemeError(f"{word!r} does not occur as a noun in {index.path}")
+    nouns = find_lemmas(word, IndexedNouns(index), exact=exact)
+    if not nouns:
+        raise PolysemeError(f"{word!r} does not occur as a noun in {index.path}")
+    base = _german_lemma(word) if index.language == "de" and not exact else None
+    if base and (nouns[0], word.lower()) in _misfiled_in_german(index, base):
+        return list(dict.fromkeys([base, *nouns]))
+    return nouns
 
 
 def as_indexed(index: Index, words: str | Sequence[str]) -> list[str]:
