@@ -9,7 +9,7 @@ TEXTS = {
         *("Cows\x00\x1b sleep\ud83d", "w1 w2 3"),
     ],
     "de": ["Die Hunde bellen.", "Ich esse Lamm.", "Berlin protestierte.", "DIE SCHULE BRENNT"],
-    "es": ["Compré pan", "La escuela cerró.", "El gato duerme."],
+    "es": ["Compré pan", "Compré pan.", "La escuela cerró.", "El gato duerme."],
     "fr": ["Je mange du poulet.", "J'aime le pain.", "L’école est fermée."],
     "it": ["Ieri sera abbiamo mangiato il pollo con le patate."],
     "ru": ["Собаки лают."],

@@ -27,10 +27,14 @@ def detect_language(text: str) -> str:
     words = [word for word in sample.split() if not _DIGIT.search(word)]
     # Its probabilities are those of an average word, and so do not grow surer with length.
     told, sample = min(len(set(words)), _TELLING_WORDS), " ".join(words)
-    if told < _TELLING_WORDS:  # one accent would outweigh the rest, as in "In a café."
-        sample = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", sample)))
+    priors = _PRIOR_ODDS
+    if told < _TELLING_WORDS:
+        # One accent would outweigh the rest, as in "In a café". It only costs English its lead.
+        bare, accents = _ACCENT.subn("", unicodedata.normalize("NFD", sample))
+        sample = unicodedata.normalize("NFC", bare)
+        priors = priors | {ENGLISH: priors["fr"]} if accents else priors
     found = _detector().detect(sample, k=_CANDIDATES)
-    odds = {own["lang"]: own["score"] ** told * _PRIOR_ODDS.get(own["lang"], 1) for own in found}
+    odds = {own["lang"]: own["score"] ** told * priors.get(own["lang"], 1) for own in found}
     return max(odds, key=odds.__getitem__)
 
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from polyseme import tag
 from polyseme.encoders.hyphens import whole_words
 from polyseme.encoders.lemmatising import foreign_lemma
 from polyseme.encoders.words import find_words
@@ -52,3 +53,15 @@ def test_grown_nouns_keep_every_word_and_never_overlap(text, language):
     bounds = [bound for span in grown for bound in span]
     assert bounds == sorted(bounds)
     assert all(foreign_lemma(text[start:end], False, language) for start, end in grown)
+
+
+@pytest.mark.parametrize(
+    ("text", "nouns"),
+    [
+        ("Compré pan.", {"pan": "food"}),
+        ("Die Hunde bellen.", {"Hunde": "animal"}),
+        ("The dogs bark.", {"dogs": "animal"}),
+    ],
+)
+def test_a_very_short_sentence_has_its_noun_and_no_verb(text, nouns):
+    assert {row["noun"]: row["supersense"] for row in tag(text, all=True)} == nouns
