@@ -15,8 +15,11 @@ from polyseme.lexicon.dot_types import METONYMIC
 from training import own, passes, schema
 from training.examples import Example, Target
 
-# Our labeller finds unlisted types more readily than people do. Chosen on the tuning texts.
+# These two were chosen on the tuning texts.
+# Our labeller finds unlisted types more readily than people do.
 _CAUTION = (0, 0, 0, -1.5)
+# People keep to a noun's usual sense more than it does. On the class's fit and the modern counts.
+_HABIT = (0, 0.1, 0, 0.15, 0, 0, 0, 0)
 # People find more metonymy than our labeller does. Chosen on the even rows and the train files.
 _LEAN = 0.6
 
@@ -69,7 +72,7 @@ def _mixture(chooser: SenseChooser, seen: Seen, start: np.ndarray) -> np.ndarray
     def loss(weights: np.ndarray) -> float:
         return -np.log(np.bincount(evidence.owners, evidence.chances(weights) * right)).sum()
 
-    return _best(loss, start)
+    return _best(loss, start) + _HABIT
 
 
 def _novelty(chooser: SenseChooser, seen: Seen) -> np.ndarray:
