@@ -162,6 +162,7 @@ def test_a_phone_marks_cut_lines_and_saves_a_whole_chart(page, serving, tmp_path
         expect(line).to_contain_text("…")
         above, below = line.bounding_box(), verdict.bounding_box()
         assert below["y"] >= above["y"] + above["height"]
+        page.close()  # or a late request finds the server gone
 
 
 def test_a_class_is_told_where_its_passage_goes_and_can_decide(page, serving, tmp_path):
@@ -174,6 +175,7 @@ def test_a_class_is_told_where_its_passage_goes_and_can_decide(page, serving, tm
         visit(page, f"{named}/audit")
         page.get_by_role("button", name="Accept").first.click()
         expect(page.locator("[data-count=accepted]")).to_have_text("1")
+        page.close()
 
 
 def test_an_induced_tagger_has_a_map_and_typical_sentences(page, marked_site):
