@@ -13,7 +13,7 @@ from polyseme.lexicon.dot_types import built_in_names, load_dot_type
 from polyseme.readings.mentions.labelled import read_labelled
 from training import corpus, public, wordnet
 from training.examples import EITHER, Example, Target
-from training.labelling.sheets import SENSE_KINDS
+from training.labelling.sheets import SENSE_KINDS, stored
 from training.paths import LABELS
 
 _MARK = re.compile(r"\[([^]|]+)\|?([^]]*)\]")
@@ -25,7 +25,7 @@ _LANGUAGES = {
 
 @cache
 def _labels(kind: str) -> pl.DataFrame:
-    files = sorted((LABELS / kind).glob("*.tsv"))
+    files = stored(kind)
     table = pl.concat(
         pl.read_csv(file, separator="\t", schema_overrides={"label": pl.String}) for file in files
     )

@@ -7,11 +7,8 @@ import numpy as np
 import polars as pl
 
 from training import corpus, wordnet
-from training.labelling.sheets import (
-    POSITION,
-    SHEETS,
-)
-from training.paths import LABELS, WORK
+from training.labelling.sheets import POSITION, SHEETS, stored
+from training.paths import WORK
 
 # Wikipedia is most of the corpus, and would otherwise be most of every sheet.
 WEIGHTS = {"news": 8.0, "recipes": 4.0, "speech": 2.0, "fiction": 1.5, "openstax": 1.5}
@@ -42,7 +39,7 @@ def mentions_of(source: str) -> pl.DataFrame:
 
 def drawn(*kinds: str) -> pl.DataFrame:
     """The sentences that these kinds have labelled, or have on a sheet."""
-    files = [file for kind in kinds for file in LABELS.glob(f"{kind}/*.tsv")]
+    files = [file for kind in kinds for file in stored(kind)]
     rows = [row for file in files for row in pl.read_csv(file, separator="\t")[SENTENCE].rows()]
     sheets = [file for kind in kinds for file in SHEETS.glob(f"{kind}-*.json")]
     rows += [marks[0][:2] for file in sheets for marks in json.loads(file.read_text())]

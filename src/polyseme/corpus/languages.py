@@ -10,6 +10,7 @@ SAMPLE_CHARACTERS = 20_000
 # The odds of these before a word is read, against any other language. They decide a few words,
 # which alone often look like some language that nobody meant.
 _PRIOR_ODDS = {ENGLISH: 3000, "de": 300, "es": 300, "fr": 300}
+_ACCENTED_ODDS = dict.fromkeys(_PRIOR_ODDS, 300)
 _TELLING_WORDS = 8
 _CANDIDATES = 20
 _DIGIT = re.compile(r"\d")
@@ -32,7 +33,7 @@ def detect_language(text: str) -> str:
         # One accent would outweigh the rest, as in "In a café". It only costs English its lead.
         bare, accents = _ACCENT.subn("", unicodedata.normalize("NFD", sample))
         sample = unicodedata.normalize("NFC", bare)
-        priors = priors | {ENGLISH: priors["fr"]} if accents else priors
+        priors = _ACCENTED_ODDS if accents else _PRIOR_ODDS
     found = _detector().detect(sample, k=_CANDIDATES)
     odds = {own["lang"]: own["score"] ** told * priors.get(own["lang"], 1) for own in found}
     return max(odds, key=odds.__getitem__)
