@@ -67,7 +67,7 @@ def _peaks(network: Network, batcher: batches.Batcher) -> dict[str, np.ndarray]:
     peaks: dict[str, np.ndarray] = {}
 
     def note(layer: torch.nn.Module, inputs: tuple[torch.Tensor]) -> None:
-        largest = inputs[0].abs().amax(dim=(0, 1)).numpy()
+        largest = inputs[0].float().abs().amax(dim=(0, 1)).numpy()
         peaks[names[layer]] = np.maximum(peaks.get(names[layer], 0.1), largest)
 
     linear = [layer for layer in names if isinstance(layer, torch.nn.Linear)]

@@ -19,8 +19,9 @@ def narrow(network: Network, width: int, sample: Iterable[Batch]) -> None:
     products: dict[nn.Module, Tensor] = {}
 
     def note(block: nn.Module, inputs: tuple[Tensor]) -> None:
-        units = nn.functional.pad(inputs[0].flatten(0, 1), (0, 1), value=1)  # 1 for the bias
-        products[block] = products.get(block, 0) + units.T @ units
+        units = nn.functional.pad(inputs[0].flatten(0, 1).float(), (0, 1), value=1)  # the bias
+        with torch.autocast("cpu", enabled=False):
+            products[block] = products.get(block, 0) + units.T @ units
 
     hooks = [layer.output.dense.register_forward_pre_hook(note) for layer in layers]
     for batch in sample:

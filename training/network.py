@@ -13,6 +13,7 @@ from training import base, schema, wordnet
 
 MAX_PIECES = 128
 _NEVER = -1e4
+_HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Batch(NamedTuple):
@@ -39,6 +40,7 @@ class Network(nn.Module):
             add_pooling_layer=False,
             hidden_dropout_prob=0.0,
             attention_probs_dropout_prob=0.0,
+            attn_implementation="eager",  # in bfloat16 on a CPU, SDPA takes 1.6 times as long
         )
         table = self.encoder.get_input_embeddings().weight.detach()[kept]
         self.encoder.set_input_embeddings(nn.Embedding(1, table.shape[1]))
@@ -85,10 +87,11 @@ class Network(nn.Module):
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         """The loss of each head, summed over the batch."""
-        states = self.encoder(
-            inputs_embeds=self.embedded(batch.pieces), attention_mask=batch.pieces != 1
-        ).last_hidden_state
-        pooled = batch.pooling @ states.flatten(0, 1)
+        with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16):
+            states = self.encoder(
+                inputs_embeds=self.embedded(batch.pieces), attention_mask=batch.pieces != 1
+            ).last_hidden_state
+        pooled = batch.pooling @ states.float().flatten(0, 1)
         words, mentions = pooled[: len(batch.roles)], pooled[len(batch.roles) :]
         classes = self.classes(mentions).log_softmax(dim=1)
         synsets = self._synsets(batch, mentions[batch.ambiguous], classes[batch.ambiguous])
