@@ -9,7 +9,6 @@ from training.paths import WORK
 
 logging.basicConfig(format="%(asctime)s %(message)s")
 logging.getLogger("training").setLevel(logging.INFO)
-WORK.mkdir(parents=True, exist_ok=True)
 plain = WORK / "uncalibrated"
 export.export(fit.fit().cpu(), plain)
 arrays = calibrate.calibrated(SenseEncoder(plain))

@@ -11,7 +11,11 @@ from training.paths import SHARED
 
 UNKNOWN, EITHER = -1, -2  # the roles of what may be no noun, and of a noun or name
 _SHINGLE = 9  # words
-_HELD_OUT_ONE_IN = {"rarer": 2, "articles": 1, "events": 1, "unsure": 40, "weak": 40}
+_HELD_OUT_ONE_IN = (
+    dict.fromkeys(["articles", "passages", "passages-again", "tuning", "events"], 1)
+    | dict.fromkeys(["unsure", "weak", "misfits", "common"], 40)
+    | {"rarer": 2}
+)
 
 
 @dataclass

@@ -2,9 +2,11 @@
 
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
+from pathlib import Path
 
 import torch
 
@@ -17,7 +19,7 @@ from training.paths import WORK
 
 log = logging.getLogger(__name__)
 
-CHECKPOINT = WORK / "checkpoint.pt"
+CHECKPOINT = "checkpoint.pt"
 WARM_UP = 60
 _SAVE_EVERY = 100
 _NARROWING_STEPS = 28
@@ -42,12 +44,14 @@ def optimisers(network: Network) -> list[torch.optim.Optimizer]:
     ]
 
 
-def fit() -> Network:
+def fit(recipe: Sequence[passes.Pass] = passes.PASSES, folder: Path = WORK) -> Network:
+    folder.mkdir(parents=True, exist_ok=True)
+    checkpoint = folder / CHECKPOINT
     torch.manual_seed(0)
     device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
     network, done, states = Network().to(device), (0, 0), []
-    if CHECKPOINT.exists():
-        saved = torch.load(CHECKPOINT, map_location=device)
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, map_location=device)
         done, (weights, *states) = saved["done"], saved["states"]
         network.restore(weights)
     own = optimisers(network)
@@ -64,7 +68,7 @@ def fit() -> Network:
         batches.GROUPS, initializer=torch.set_num_threads, initargs=[cores]
     )
 
-    for number, settings in list(enumerate(passes.PASSES))[done[0] :]:
+    for number, settings in list(enumerate(recipe))[done[0] :]:
         steps = batches.plan(settings.examples(), number)
         if settings.width < network.width:
             sample = chain.from_iterable(map(prepared, steps[:_NARROWING_STEPS]))
@@ -80,12 +84,11 @@ def fit() -> Network:
             if (last := step + 1 == len(steps)) or (step + 1) % _SAVE_EVERY == 0:
                 reached = (number + 1, 0) if last else (number, step + 1)
                 states = [part.state_dict() for part in (network, *own)]
-                with replacing(CHECKPOINT) as draft:
+                with replacing(checkpoint) as draft:
                     torch.save({"done": reached, "states": states}, draft)
                 rounded = {name: round(value) for name, value in losses.items()}
                 log.info(f"Pass {number}, {step + 1} of {len(steps)}: {rounded}")
                 losses.clear()
-        torch.save(network.state_dict(), WORK / f"pass-{number}.pt")
     return network
 
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import conllu
 from scipy.stats import binomtest
@@ -16,9 +16,17 @@ from scipy.stats import binomtest
 from polyseme.lexicon.dot_types import METONYMIC, OTHER, READINGS, load_dot_type
 from training import own, public
 from training.examples import Example, Target
-from training.labelling.sheets import DOT_TYPES, READING_OF_GRADE
+from training.labelling.sheets import DOT_TYPES, PASSAGE, READING_OF_GRADE
+
+
+class Metonymic(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
 
 Row = dict[str, Any]
+Marks = list[list[Metonymic]]  # of each passage
 
 
 def tag(rows: Sequence[Row], *options: str) -> list[list[Row]]:
@@ -73,41 +81,72 @@ def dot_types() -> None:
         print("|", " | ".join([name, *cells]), "|")
 
 
-def unmarked(kind: str = "articles") -> None:
-    """Metonymy in running text. A row and a label match if their spans overlap."""
-    passages: dict[str, Example] = defaultdict(lambda: Example(""))
+def _passages(kind: str) -> list[Example]:
+    """The held-out sentences, joined again as they stood."""
+    joined: dict[str, Example] = defaultdict(lambda: Example(""))
     for example in own.held_out(kind):
         source, number = example.document.split()
-        passage = passages[f"{source} {int(number) // 12}"]
+        passage = joined[f"{source} {int(number) // PASSAGE}"]
         shift = len(passage.text)
         passage.text += example.text + " "
         passage.targets += [
             Target(t.start + shift, t.end + shift, reading=t.reading) for t in example.targets
         ]
-    texts = [{"text": passage.text} for passage in passages.values()]
-    tagged = tag(texts, "--documents", "--language", "en")
+    return list(joined.values())
+
+
+def _labelled(passage: Example) -> list[Metonymic]:
+    labels = ((target, *truth(target)) for target in passage.targets if target.reading)
+    return [
+        Metonymic(target.start, target.end, load_dot_type(str(name)).kind)
+        for target, name, reading in labels
+        if reading == METONYMIC
+    ]
+
+
+def _matched(these: Marks, those: Marks, kinds: Sequence[str]) -> str:
+    """The share of these that overlap one of those."""
+    return share(
+        any(b.start < a.end and a.start < b.end for b in others if b.kind in kinds)
+        for marks, others in zip(these, those, strict=True)
+        for a in marks
+        if a.kind in kinds
+    )
+
+
+def _compare(found: Marks, true: Marks) -> None:
     for kinds in (["metonymy"], ["metonymy", "facet", "conversion"]):
-        precise, recalled = [], []
-        for passage, rows in zip(passages.values(), tagged, strict=True):
-            found = [
-                (r["start"], r["end"])
-                for r in rows
-                if r["reading"] == METONYMIC and r["kind"] in kinds
-            ]
-            labels = ((target, *truth(target)) for target in passage.targets if target.reading)
-            true = [
-                (target.start, target.end)
-                for target, name, reading in labels
-                if reading == METONYMIC and load_dot_type(str(name)).kind in kinds
-            ]
-            precise += [any(a < end and start < b for a, b in true) for start, end in found]
-            recalled += [any(a < end and start < b for a, b in found) for start, end in true]
-        print(*kinds, "precision", share(precise), "recall", share(recalled))
+        precision, recall = _matched(found, true, kinds), _matched(true, found, kinds)
+        print(*kinds, "precision", precision, "recall", recall)
 
 
-def running() -> None:
-    """The same on held-out running text of the training sources, which may be tuned to."""
-    unmarked("running")
+def _unmarked(kind: str) -> None:
+    texts = _passages(kind)
+    tagged = tag([{"text": text.text} for text in texts], "--documents", "--language", "en")
+    found = [
+        [Metonymic(r["start"], r["end"], r["kind"]) for r in rows if r["reading"] == METONYMIC]
+        for rows in tagged
+    ]
+    _compare(found, list(map(_labelled, texts)))
+
+
+def articles() -> None:
+    """Metonymy in running text."""
+    _unmarked("articles")
+
+
+def passages() -> None:
+    _unmarked("passages")
+
+
+def tuning() -> None:
+    """The same on the text that may be tuned to."""
+    _unmarked("tuning")
+
+
+def labellers() -> None:
+    """The second labelling of the passages, judged by the first as a tagger would be."""
+    _compare(*(list(map(_labelled, _passages(kind))) for kind in ("passages-again", "passages")))
 
 
 def nouns() -> None:
@@ -148,4 +187,4 @@ def run_named(*measures: Callable[[], None]) -> None:
 
 
 if __name__ == "__main__":
-    run_named(dot_types, unmarked, running, nouns)
+    run_named(dot_types, articles, passages, tuning, labellers, nouns)

@@ -1,7 +1,6 @@
 """What each pass of training reads."""
 
 import random
-import zlib
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,20 +11,15 @@ from training import corpus, public, wordnet
 from training.examples import Example, Target
 from training.sources import DENSE, source
 
-_UNSEEN_ONE_IN = 5
 _SLIPS = dict(zip("esnuhlit", "cfunbtlr", strict=True))
 # A mixed pass reads one of so many parts of a source.
 _PARTS = (
-    dict.fromkeys(["unsure", "weak", "modern-written"], 1)
+    dict.fromkeys(["misfits", "common", "news"], 1)
+    | dict.fromkeys(["unsure", "weak", "modern-written"], 2)
     | dict.fromkeys(["written", "prose", "dot types", "words", *public.TREEBANKS.values()], 2)
     | dict.fromkeys(["semcor", "rare", "rare-again", *DENSE], 3)
     | {"examples": 4}
 )
-
-
-def is_unseen(noun: str) -> bool:
-    """Whether a noun is in the fifth whose readings the second pass leaves out."""
-    return zlib.crc32(noun.lower().removesuffix("s").encode()) % _UNSEEN_ONE_IN == 0
 
 
 def _sample(examples: list[Example], size: int, seed: int = 0) -> list[Example]:
@@ -43,13 +37,13 @@ def _telling(name: str, reach: int) -> list[Example]:
     return [example.around(target, reach) for example, target in firsts if target]
 
 
-def _recased(examples: list[Example]) -> list[Example]:
-    """A few in lower case or without the last stop, as people type."""
-    luck, result = random.Random(0), []
+def _recased(examples: list[Example], seed: int = 0) -> list[Example]:
+    """A few in one case or without the last stop, as people type and as headings are set."""
+    luck, result = random.Random(seed), []
     for example in examples:
         text = example.text
-        if luck.random() < 0.04 and text.isascii():
-            text = text.lower()
+        if luck.random() < 0.05 and text.isascii():
+            text = text.lower() if luck.random() < 0.8 else text.upper()
         if luck.random() < 0.05 and all(target.end < len(text) for target in example.targets):
             text = text.removesuffix(".")
         result.append(replace(example, text=text))
@@ -104,26 +98,14 @@ def _balanced_senses(seed: int, most: int) -> list[Example]:
     ]
 
 
-def _without_unseen(example: Example) -> Example:
-    targets = [
-        replace(target, reading="")
-        if is_unseen(example.text[target.start : target.end])
-        else target
-        for target in example.targets
-    ]
-    return replace(example, targets=targets)
-
-
 def _novels() -> list[Example]:
     return [example for name in corpus.NOVELS.values() for example in source(name)]
 
 
 def second() -> list[Example]:
     """Our own labels."""
-    readings = map(
-        _without_unseen,
-        source("strata") + source("rarer") + source("running") + source("written") + _novels(),
-    )
+    names = ("strata", "rarer", "running", "written")
+    readings = [example for name in names for example in source(name)] + _novels()
     useful = [e for e in readings if any(target.reading for target in e.targets)]
     return _recased(useful + _balanced_senses(0, 2) + source("rare")[::2])
 
@@ -136,6 +118,19 @@ def _misread(example: Example, luck: random.Random) -> Example:
 
 def _is_contested(example: Example) -> bool:
     return any(target.reading[-1:] in tuple("2345") for target in example.targets)
+
+
+def _headings(seed: int) -> list[Example]:
+    """Place names that stand alone, which nothing makes metonymic."""
+    names = {
+        example.text[target.start : target.end]
+        for example in source("places")
+        for target in example.targets
+        if target.reading.startswith("locorg") and example.text[target.start].isupper()
+    }
+    luck = random.Random(seed)
+    texts = [luck.choice([name, name.upper()]) for name in luck.sample(sorted(names), 300)]
+    return [Example(text, [Target(0, len(text), reading="locorg1")]) for text in texts]
 
 
 def _slice(examples: list[Example], parts: int, number: int) -> list[Example]:
@@ -151,7 +146,8 @@ def mixed(number: int) -> list[Example]:
     german = [example for example in examples if example.language == "de"]
     places = [e for e in german if any(t.reading.startswith("locorg") for t in e.targets)]
     luck = random.Random(number)
-    return _recased(examples + [_misread(example, luck) for example in places])
+    examples += [_misread(example, luck) for example in places]
+    return _recased(examples + _headings(number), number)
 
 
 class Pass(NamedTuple):

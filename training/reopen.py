@@ -44,8 +44,9 @@ def reopened(encoder: SenseEncoder) -> Network:
 
 
 if __name__ == "__main__":
-    if fit.CHECKPOINT.exists():
-        raise SystemExit(f"There is a checkpoint already: {fit.CHECKPOINT}")
+    checkpoint = WORK / fit.CHECKPOINT
+    if checkpoint.exists():
+        raise SystemExit(f"There is a checkpoint already: {checkpoint}")
     WORK.mkdir(parents=True, exist_ok=True)
     done = (len(passes.PASSES) - _PASSES_LEFT, 0)
-    torch.save({"done": done, "states": [reopened(bundled_encoder()).state_dict()]}, fit.CHECKPOINT)
+    torch.save({"done": done, "states": [reopened(bundled_encoder()).state_dict()]}, checkpoint)

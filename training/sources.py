@@ -25,7 +25,7 @@ def source(name: str) -> list[Example]:
         "words": own.written_words,
         "modern-written": own.written_in_full,
     }
-    for folder in ("written", "prose"):
+    for folder in ("written", "prose", "news"):
         readers[folder] = partial(own.written, folder)
     for folder in ("rare", "rare-again"):
         readers[folder] = partial(own.written_senses, folder)

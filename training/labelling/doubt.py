@@ -9,7 +9,8 @@ import polars as pl
 from polyseme.encoders.choosing import SenseChooser
 from polyseme.encoders.senses import bundled_encoder
 from training.calibrate import candidates_of
-from training.labelling.pool import MODERN, SENTENCE, ambiguity, drawn, unlabelled
+from training.labelling.misfits import misfits
+from training.labelling.pool import MODERN, SENTENCE, ambiguity, drawn, may_have_type, unlabelled
 from training.labelling.sheets import POSITION, with_texts
 from training.paths import WORK
 
@@ -30,6 +31,14 @@ def screened() -> pl.DataFrame:
         sentences = sentences.sort(turn).head(_RANDOM)
         sentences = sentences.top_k(_SCREENED, by=pl.col("worth") / (pl.col("length") + 8))
         _with_doubts(own.join(sentences, on=SENTENCE, how="semi")).write_parquet(file)
+    return pl.read_parquet(file)
+
+
+def screened_misfits() -> pl.DataFrame:
+    """The same for the misfits, and for the names and typed nouns beside them."""
+    file = WORK / "misfits.parquet"
+    if not file.exists():
+        _with_doubts(misfits().filter(pl.col("misfit") | may_have_type())).write_parquet(file)
     return pl.read_parquet(file)
 
 

@@ -7,7 +7,7 @@ from training.labelling import readings, senses
 DRAWS = (
     *(readings.strata, readings.rarer, readings.contested, readings.running, readings.places),
     *(readings.dense, readings.articles, readings.events, readings.novels, readings.treebanks),
-    readings.weak,
+    *(readings.weak, readings.misfits, readings.common, readings.passages, readings.tuning),
     *(senses.senses, senses.synsets, senses.denser, senses.unsure, senses.rare),
 )
 

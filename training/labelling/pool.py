@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import polars as pl
 
+from polyseme.lexicon.dot_types import built_in_names, load_dot_type
 from training import corpus, wordnet
 from training.labelling.sheets import POSITION, SHEETS, stored
 from training.paths import WORK
@@ -13,7 +14,10 @@ from training.paths import WORK
 # Wikipedia is most of the corpus, and would otherwise be most of every sheet.
 WEIGHTS = {"news": 8.0, "recipes": 4.0, "speech": 2.0, "fiction": 1.5, "openstax": 1.5}
 SENTENCE = POSITION[:2]
-READING_KINDS = ("strata", "running", "rarer", "active", "places", "dense", "contested", "weak")
+READING_KINDS = (
+    *("strata", "running", "rarer", "active", "places", "dense", "contested", "weak"),
+    *("misfits", "common"),
+)
 MODERN = "^(news|wikipedia_20|speech|openstax)"
 
 
@@ -40,7 +44,8 @@ def mentions_of(source: str) -> pl.DataFrame:
 def drawn(*kinds: str) -> pl.DataFrame:
     """The sentences that these kinds have labelled, or have on a sheet."""
     files = [file for kind in kinds for file in stored(kind)]
-    rows = [row for file in files for row in pl.read_csv(file, separator="\t")[SENTENCE].rows()]
+    tables = (pl.read_csv(file, separator="\t", columns=SENTENCE) for file in files)
+    rows = [row for table in tables for row in table.rows()]
     sheets = [file for kind in kinds for file in SHEETS.glob(f"{kind}-*.json")]
     rows += [marks[0][:2] for file in sheets for marks in json.loads(file.read_text())]
     return pl.DataFrame(rows, {"source": pl.String, "sentence": pl.UInt32}, orient="row")
@@ -59,6 +64,12 @@ def best(worth: pl.Expr, among: int, size: int) -> pl.DataFrame:
     sentences = sentences.filter(pl.col("worth") > 0).sort("turn").head(among)
     chosen = sentences.top_k(size, by=pl.col("worth") / (pl.col("length") + 8))
     return own.join(chosen, on=SENTENCE, how="semi")
+
+
+def may_have_type() -> pl.Expr:
+    """Whether a mention is a name, or a listed member of some dot type."""
+    typed = {noun for name in built_in_names() for noun in load_dot_type(name).members}
+    return pl.col("name") | pl.col("lemma").is_in(typed)
 
 
 def ambiguity() -> pl.Expr:

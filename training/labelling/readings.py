@@ -8,13 +8,22 @@ from typing import Any
 import polars as pl
 
 from polyseme.encoders.words import NAME
-from polyseme.lexicon.dot_types import built_in_names, load_dot_type
+from polyseme.lexicon.dot_types import load_dot_type
 from training import corpus, public, sources, wordnet
-from training.labelling.doubt import most_doubted, screened
-from training.labelling.pool import SENTENCE, ambiguity, best, drawn, mentions_of, pool, unlabelled
-from training.labelling.sheets import POSITION, write_sheets
+from training.labelling.doubt import most_doubted, screened, screened_misfits
+from training.labelling.pool import (
+    SENTENCE,
+    ambiguity,
+    best,
+    drawn,
+    may_have_type,
+    mentions_of,
+    pool,
+    unlabelled,
+)
+from training.labelling.sheets import PASSAGE, POSITION, write_sheets
 
-WORD_BUDGET = 10_000
+_TYPED = pl.col("other") < 0.85
 _SETTINGS = ("in", "at", "near", "the", ",")  # a place after these is seldom in doubt
 _RECENT_EVENTS = ("Columbine", "Waco", "Munich", "Dayton", "Oslo", "Chappaquiddick", "Littleton")
 
@@ -56,15 +65,31 @@ def weak() -> None:
     strata("weak")
 
 
-def contested() -> None:
-    """The mentions that the bundled encoder is least sure of, or takes for rare metonymies."""
+def common() -> None:
+    strata("common")
+
+
+def _doubt() -> pl.Expr:
+    """Highest where the bundled encoder is unsure, or finds a rare metonymy."""
     label = pl.col("label")
-    typed = screened().filter(pl.col("other") < 0.85)
-    typed = typed.join(drawn("contested"), on=SENTENCE, how="anti")
     rarity = (pl.len() / pl.len().over(label)) ** 0.35
-    doubt = rarity * (pl.col("reading_doubt") + 0.15 * label.str.ends_with("metonymic"))
-    chosen = most_doubted(typed.with_columns(doubt=doubt), pl.col("doubt"), 18_000)
+    return rarity * (pl.col("reading_doubt") + 0.15 * label.str.ends_with("metonymic"))
+
+
+def contested() -> None:
+    typed = screened().filter(_TYPED).join(drawn("contested"), on=SENTENCE, how="anti")
+    chosen = most_doubted(typed.with_columns(doubt=_doubt()), pl.col("doubt"), 18_000)
     write_sheets("contested", chosen, 400)
+
+
+def misfits() -> None:
+    """The same among the misfits, with some in which the encoder sees no dot type at all."""
+    marks = screened_misfits()
+    typed = marks.filter(_TYPED).with_columns(doubt=_doubt())
+    unsuspected = marks.filter("misfit", ~_TYPED).sort("turn").head(2400)
+    chosen = pl.concat([most_doubted(typed, pl.col("doubt"), 24_000), unsuspected], how="diagonal")
+    own = marks.filter(_TYPED | pl.col("misfit") | (pl.col("reading_doubt") > 0.03))
+    write_sheets("misfits", own.join(chosen, on=SENTENCE, how="semi"), 400)
 
 
 def running() -> None:
@@ -72,11 +97,6 @@ def running() -> None:
     runs = pool().with_columns(run=pl.col("sentence") // 4)
     turns = runs.group_by("source", "run").agg(pl.col("turn").first()).sort("turn").head(1500)
     write_sheets("running", runs.join(turns, on=["source", "run"], how="semi"), 200)
-
-
-def _write_readings(kind: str, marks: pl.DataFrame) -> None:
-    typed = {noun for name in built_in_names() for noun in load_dot_type(name).members}
-    write_sheets(kind, marks.filter(pl.col("name") | pl.col("lemma").is_in(typed)), 400)
 
 
 def places() -> None:
@@ -87,11 +107,12 @@ def places() -> None:
     dealt_with = (pl.col("deprel") == "pobj") & ~pl.col("before").is_in(_SETTINGS)
     contested = place & (acts | dealt_with)
     # Two at most count, or lists of places would win.
-    _write_readings("places", best(contested & (contested.cum_sum() < 3), 24_000, 8000))
+    chosen = best(contested & (contested.cum_sum() < 3), 24_000, 8000)
+    write_sheets("places", chosen.filter(may_have_type()), 400)
 
 
 def dense() -> None:
-    _write_readings("dense", best(ambiguity(), 45_000, 8000))
+    write_sheets("dense", best(ambiguity(), 45_000, 8000).filter(may_have_type()), 400)
 
 
 def treebanks() -> None:
@@ -106,17 +127,34 @@ def treebanks() -> None:
         write_sheets(source, pl.DataFrame(rows, [*POSITION, "name"], orient="row"), 250)
 
 
-def articles() -> None:
-    """The test of unmarked text: passages of journalism and travel writing, whole."""
+def _write_passages(kind: str, first: int, last: int) -> None:
+    """Journalism and travel writing with every noun marked: these words of each, once shuffled."""
     parts = []
     for source in ("oanc_slate", "oanc_travel"):
-        tokens = corpus.tokens(source)
-        runs = tokens.filter(pl.col("upos") != "PUNCT").group_by(run=pl.col("sentence") // 12).len()
+        tokens, run = corpus.tokens(source), pl.col("sentence") // PASSAGE
+        runs = tokens.filter(pl.col("upos") != "PUNCT").group_by(run=run).len()
         runs = runs.sort("run").sample(fraction=1, shuffle=True, seed=0)
-        kept = runs.filter(pl.col("len").cum_sum().shift(fill_value=0) < WORD_BUDGET // 2)["run"]
-        own = tokens.filter((pl.col("sentence") // 12).is_in(kept.implode()))
+        before = pl.col("len").cum_sum().shift(fill_value=0)
+        kept = runs.filter(before.is_between(first, last, closed="left"))["run"]
+        own = tokens.filter(run.is_in(kept.implode()))
         parts.append(corpus.mentions(own).with_columns(source=pl.lit(source)))
-    write_sheets("articles", pl.concat(parts), 200)
+    write_sheets(kind, pl.concat(parts), 200, shuffled=False)
+
+
+def articles() -> None:
+    """The test of unmarked text."""
+    _write_passages("articles", 0, 5000)
+
+
+def passages() -> None:
+    """A larger test, which is labelled twice to show how far two labellers agree."""
+    for kind in ("passages", "passages-again"):
+        _write_passages(kind, 100_000, 120_000)
+
+
+def tuning() -> None:
+    """Text like the tests', to choose settings on."""
+    _write_passages("tuning", 200_000, 225_000)
 
 
 def events() -> None:

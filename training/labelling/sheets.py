@@ -19,6 +19,7 @@ from training.paths import LABELS, WORK
 
 POSITION = ["source", "sentence", "start", "end"]
 SHEETS = WORK / "sheets"
+PASSAGE = 12  # sentences
 DOT_TYPES = (
     *("animeat", "artinfo", "authwork", "buildinst", "contcont", "eventfood", "locevent"),
     *("locorg", "locpeople", "locprod", "makerprod", "objaper", "plantfood", "procres"),
@@ -58,8 +59,8 @@ def with_texts(marks: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(parts)
 
 
-def write_sheets(kind: str, marks: pl.DataFrame, size: int) -> None:
-    """Sentences with numbered marks. Only the test's stand in their order."""
+def write_sheets(kind: str, marks: pl.DataFrame, size: int, shuffled: bool = True) -> None:
+    """Sentences with numbered marks."""
     items = []
     rows = with_texts(marks).sort(POSITION).select(*POSITION, "name", "text").iter_rows()
     for _, group in groupby(rows, key=lambda row: row[:2]):
@@ -68,7 +69,7 @@ def write_sheets(kind: str, marks: pl.DataFrame, size: int) -> None:
         for number, (_, _, start, end, *_) in reversed(list(enumerate(own, 1))):
             text = f"{text[:start]}[{number} {text[start:end]}]{text[end:]}"
         items.append((text, [list(row[:-1]) for row in own]))
-    if kind != "articles":
+    if shuffled:
         random.Random(0).shuffle(items)
     for number, first in enumerate(range(0, len(items), size), len(stored(kind))):
         write_items(f"{kind}-{number:02}", items[first : first + size])
