@@ -10,8 +10,9 @@ from typing import NamedTuple
 from training import corpus, public, wordnet
 from training.examples import Example, Target
 from training.sources import DENSE, source
+from training.variation import misread, recased, renamed
 
-_SLIPS = dict(zip("esnuhlit", "cfunbtlr", strict=True))
+_RENAMED = 0.15  # of the sentences
 # A mixed pass reads one of so many parts of a source.
 _PARTS = (
     dict.fromkeys(["misfits", "common", "news"], 1)
@@ -35,19 +36,6 @@ def _telling(name: str, reach: int) -> list[Example]:
     """The words around each sentence's first mention whose sense is not the first."""
     firsts = ((own, next(filter(_is_telling, own.targets), None)) for own in source(name))
     return [example.around(target, reach) for example, target in firsts if target]
-
-
-def _recased(examples: list[Example], seed: int = 0) -> list[Example]:
-    """A few in one case or without the last stop, as people type and as headings are set."""
-    luck, result = random.Random(seed), []
-    for example in examples:
-        text = example.text
-        if luck.random() < 0.05 and text.isascii():
-            text = text.lower() if luck.random() < 0.8 else text.upper()
-        if luck.random() < 0.05 and all(target.end < len(text) for target in example.targets):
-            text = text.removesuffix(".")
-        result.append(replace(example, text=text))
-    return result
 
 
 def _read_masc() -> list[Example]:
@@ -78,7 +66,7 @@ def first() -> list[Example]:
     """Other people's labels."""
     glosses = [e for e in source("glosses") if any(map(_is_telling, e.targets))]
     treebanks = _sample(source("de"), 900) + _sample(source("es"), 500)
-    return _recased(source("semcor") + source("examples") + glosses + _read_masc() + treebanks)
+    return recased(source("semcor") + source("examples") + glosses + _read_masc() + treebanks)
 
 
 def _balanced_senses(seed: int, most: int) -> list[Example]:
@@ -107,13 +95,7 @@ def second() -> list[Example]:
     names = ("strata", "rarer", "running", "written")
     readings = [example for name in names for example in source(name)] + _novels()
     useful = [e for e in readings if any(target.reading for target in e.targets)]
-    return _recased(useful + _balanced_senses(0, 2) + source("rare")[::2])
-
-
-def _misread(example: Example, luck: random.Random) -> Example:
-    """With the slips of a scanner, so that an unknown name is judged by its context."""
-    letters = (_SLIPS.get(own, own) if luck.random() < 0.12 else own for own in example.text)
-    return replace(example, text="".join(letters))
+    return recased(useful + _balanced_senses(0, 2) + source("rare")[::2])
 
 
 def _is_contested(example: Example) -> bool:
@@ -146,8 +128,9 @@ def mixed(number: int) -> list[Example]:
     german = [example for example in examples if example.language == "de"]
     places = [e for e in german if any(t.reading.startswith("locorg") for t in e.targets)]
     luck = random.Random(number)
-    examples += [_misread(example, luck) for example in places]
-    return _recased(examples + _headings(number), number)
+    examples = [renamed(e, luck) if luck.random() < _RENAMED else e for e in examples]
+    examples += [misread(example, luck) for example in places]
+    return recased(examples + _headings(number), number)
 
 
 class Pass(NamedTuple):
