@@ -8,6 +8,7 @@ import shutil
 import numpy as np
 import onnx
 import torch
+from tokenizers import Tokenizer
 
 from polyseme.encoders.choosing import KEY_SCALE
 from polyseme.encoders.senses import SenseEncoder, bundled_encoder
@@ -24,8 +25,10 @@ def reopened(encoder: SenseEncoder) -> Network:
     weights, bias = arrays["weights"], arrays["bias"]
     queries = slice(-base.DIMENSIONS, None)
     # With these files in place, `base` makes no tokenizer and no gloss vectors of its own.
-    shutil.copy(folder / "tokenizer.json", WORK)
-    np.save(WORK / "pieces.npy", np.arange(base.PIECES))
+    whole = Tokenizer.from_pretrained(base.ENCODER)
+    own = Tokenizer.from_file(shutil.copy(folder / "tokenizer.json", WORK))
+    numbers = [whole.token_to_id(own.id_to_token(n)) for n in range(base.PIECES)]
+    np.save(WORK / "pieces.npy", numbers)
     keys = np.load(folder / "glosses.npy") / KEY_SCALE
     np.savez(WORK / "glosses.npz", keys, weights[queries], bias[queries])
 
