@@ -13,9 +13,11 @@ import numpy as np
 from scipy.stats import bootstrap
 
 from polyseme.encoders.senses import SenseEncoder
+from polyseme.lexicon.dot_types import load_dot_type
 from polyseme.readings.taggers.labels import Labels
 from training import export, fit, own, passes
 from training.examples import Example, Target
+from training.labelling.sheets import DOT_TYPES
 from training.measure import truth
 from training.paths import WORK
 from training.sources import source
@@ -55,19 +57,22 @@ def without(nouns: set[str]) -> list[Example]:
     return [e for name in _READ for e in source(name) if not mention.search(_plain(e.text))]
 
 
-def hits(mentions: Scored, fifth: int) -> list[bool]:
-    """Whether a network that has not seen this fifth gives each mention its reading."""
+def hits(mentions: Scored, fifth: int) -> list[tuple[bool, bool]]:
+    """Whether a network without this fifth is right, unaided and with the dot type named."""
     folder = WORK / f"unseen-{fifth}"
     examples = partial(without, {noun for noun, *_ in mentions if _fifth(noun) == fifth})
     network = fit.fit([passes.PASSES[-1]._replace(examples=examples, rates=(1, 0))], folder)
     export.export(network.cpu(), folder / "encoder")
     encoder = SenseEncoder(folder / "encoder")
-    labels, result = Labels(encoder.labels), []
+    unaided, result = Labels(encoder.labels), []
+    named = {name: Labels(encoder.labels, [load_dot_type(name)]) for name in DOT_TYPES}
     for _, example, target in mentions:
-        spans = [(target.start, target.end)]
+        spans, (name, reading) = [(target.start, target.end)], truth(target)
         _, [chances] = encoder.readings(encoder.sentences.encode(example.text, spans).means(spans))
-        readings = labels.of_found(chances)[1]
-        result.append(max(readings, key=readings.get) == truth(target)[1])
+        found, marked = unaided.of_found(chances)[1], named.get(name, unaided).of_marked(chances)[1]
+        result.append(
+            (max(found, key=found.get) == reading, max(marked, key=marked.get) == reading)
+        )
     return result
 
 
@@ -86,8 +91,8 @@ if __name__ == "__main__":
     rows = scored()
     nouns = np.array([noun for noun, *_ in rows])
     first, second = (np.array(hits(rows, fifth)) for fifth in _FIFTHS)
-    in_first = np.array([_fifth(noun) == _FIFTHS[0] for noun in nouns])
+    in_first = np.array([[_fifth(noun) == _FIFTHS[0]] for noun in nouns])
     seen, unseen = np.where(in_first, second, first), np.where(in_first, first, second)
     typed = np.array([target.reading != "-" for *_, target in rows])
-    report("All", nouns, seen, unseen)
-    report("With a dot type", nouns[typed], seen[typed], unseen[typed])
+    report("Unaided", nouns, seen[:, 0], unseen[:, 0])
+    report("With its dot type named", nouns[typed], seen[typed, 1], unseen[typed, 1])

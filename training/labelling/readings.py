@@ -84,10 +84,10 @@ def contested() -> None:
 
 def misfits() -> None:
     """The same among the misfits, with some in which the encoder sees no dot type at all."""
-    marks = screened_misfits()
+    marks = screened_misfits().join(drawn("misfits", "common"), on=SENTENCE, how="anti")
     typed = marks.filter(_TYPED).with_columns(doubt=_doubt())
-    unsuspected = marks.filter("misfit", ~_TYPED).sort("turn").head(2400)
-    chosen = pl.concat([most_doubted(typed, pl.col("doubt"), 24_000), unsuspected], how="diagonal")
+    unsuspected = marks.filter("misfit", ~_TYPED).sort("turn").head(1600)
+    chosen = pl.concat([most_doubted(typed, pl.col("doubt"), 16_000), unsuspected], how="diagonal")
     own = marks.filter(_TYPED | pl.col("misfit") | (pl.col("reading_doubt") > 0.03))
     write_sheets("misfits", own.join(chosen, on=SENTENCE, how="semi"), 400)
 
