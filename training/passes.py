@@ -151,8 +151,11 @@ NARROW = 768
 PASSES = (
     Pass(first, (1.0, 0.85), _SENSES),
     Pass(second, (0.85, 0.7), _SENSES),
-    Pass(partial(mixed, 2), (0.7, 0.7), _BOTH),
-    Pass(partial(mixed, 3), (0.7, 0.7), _BOTH, NARROW),
-    Pass(partial(mixed, 4), (0.7, 0.55), _BOTH, NARROW),
-    Pass(partial(mixed, 5), (0.55, 0.0), _BOTH, NARROW),
+    Pass(partial(mixed, 4), (0.7, 0.7), _BOTH),
+    Pass(partial(mixed, 5), (0.7, 0.7), _BOTH, NARROW),
+    Pass(partial(mixed, 6), (0.7, 0.7), _BOTH, NARROW),
+    Pass(partial(mixed, 7), (0.7, 0.65), _BOTH, NARROW),
+    Pass(partial(mixed, 8), (0.65, 0.5), _BOTH, NARROW),
+    Pass(partial(mixed, 9), (0.5, 0.3), _BOTH, NARROW),
+    Pass(partial(mixed, 10), (0.3, 0.0), _BOTH, NARROW),
 )

@@ -16,7 +16,7 @@ from training import base, fit, graph, passes
 from training.network import Network
 from training.paths import WORK
 
-_PASSES_LEFT = 2
+_PASSES_LEFT = 5
 
 
 @torch.no_grad()
