@@ -10,7 +10,7 @@ from training.labelling import sheets
 from training.paths import LABELS
 
 
-@pytest.mark.parametrize("folder", ["written", "prose", "modern-written", "words"])
+@pytest.mark.parametrize("folder", ["written", "prose", "news", "modern-written", "words"])
 def test_written_examples_have_labels_that_the_encoder_knows(folder):
     supersenses = {supersense for supersense, _ in bundled_encoder().classes}
     examples = list(own.written(folder))
