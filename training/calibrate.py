@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from polyseme.encoders.choosing import SenseChooser
 from polyseme.encoders.entries import Candidates
 from polyseme.encoders.senses import Heads, SenseEncoder, softmax
-from polyseme.lexicon.dot_types import METONYMIC
+from polyseme.lexicon.dot_types import METONYMIC, OTHER
 from training import own, passes, schema
 from training.examples import Example, Target
 
@@ -19,9 +19,10 @@ from training.examples import Example, Target
 # Our labeller finds unlisted types more readily than people do.
 _CAUTION = (0, 0, 0, -1.5)
 # People keep to a noun's usual sense more than it does. On the class's fit and the modern counts.
-_HABIT = (0, 0.1, 0, 0.15, 0, 0, 0, 0)
-# People find more metonymy than our labeller does. Chosen on the even rows and the train files.
-_LEAN = 0.6
+_HABIT = (0, 0.1, 0, 0.35, 0, 0, 0, 0)
+# People find more metonymy than our labeller does, and new text has nouns that training lacked.
+# Chosen on the even rows, the train files and the passages for tuning.
+_LEANS = {METONYMIC: 0.6, OTHER: -0.6}
 
 
 class Seen(NamedTuple):
@@ -100,7 +101,7 @@ def _reading_shifts(seen: Seen) -> np.ndarray:
     endings = [label.split(".")[-1] for label in schema.LABELS]
     names, readings = np.unique(endings, return_inverse=True)
     shifts = _best(lambda x: -(shares * np.log(softmax(scores + x[readings]))).sum(), np.zeros(4))
-    return (shifts + _LEAN * (names == METONYMIC))[readings]
+    return (shifts + [_LEANS.get(name, 0) for name in names])[readings]
 
 
 def calibrated(encoder: SenseEncoder) -> dict[str, np.ndarray]:

@@ -132,6 +132,7 @@ def grown(table: pl.DataFrame) -> list[DotType]:
     for lemma, chances in zip(nouns["lemma"], nouns["labels"].to_numpy(), strict=True):
         if dot_type := labels.of_found(chances)[0]:
             typed[dot_type.name][lemma] += 1
+    forms = {text[start:end] for text, start, end in table["text", "start", "end"].iter_rows()}
     result = []
     for own in DOT_TYPES:
         known = MentionFinder(own.members)
@@ -141,7 +142,7 @@ def grown(table: pl.DataFrame) -> list[DotType]:
             if count >= max(FEWEST_USES, uses[lemma] / 2) and len(lemma) > 2
         ]
         # A capital that only opens sentences makes no name.
-        new = [n for n in new if not known.members(n) and (n.islower() or not uses[n.lower()])]
+        new = [n for n in new if not known.members(n) and (n.islower() or n.lower() not in forms)]
         [(usual, _)] = Counter(s for n in own.members for s in _supersenses(n)).most_common(1)
         new = [n for n in new if not n.islower() or usual in _supersenses(n)]
         result.append(replace(own, members=own.members + tuple(new)))

@@ -74,6 +74,8 @@ def fit(recipe: Sequence[passes.Pass] = passes.PASSES, folder: Path = WORK) -> N
             sample = chain.from_iterable(map(prepared, steps[:_NARROWING_STEPS]))
             narrow(network, settings.width, sample)
             own = optimisers(network)
+        if settings.kept and (number, 0) >= done:
+            torch.save(network.state_dict(), folder / f"start-{number}.pt")
         losses: Counter[str] = Counter()
         for step in range(done[1] if number == done[0] else 0, len(steps)):
             learn = partial(_learn, network, settings.weights)
@@ -89,6 +91,11 @@ def fit(recipe: Sequence[passes.Pass] = passes.PASSES, folder: Path = WORK) -> N
                 rounded = {name: round(value) for name, value in losses.items()}
                 log.info(f"Pass {number}, {step + 1} of {len(steps)}: {rounded}")
                 losses.clear()
+    for number, settings in enumerate(recipe):
+        if settings.kept:
+            earlier = torch.load(folder / f"start-{number}.pt", map_location=device)
+            for name, weights in network.state_dict().items():
+                weights.lerp_(earlier[name], settings.kept)
     return network
 
 

@@ -136,13 +136,16 @@ def mixed(number: int) -> list[Example]:
 class Pass(NamedTuple):
     """`rates` are the learning rate at its start and end. `weights` are those of the losses.
 
-    `width` is the number of units in each feed-forward block.
+    `width` is the number of units in each feed-forward block. The network that a pass starts
+    from is the share `kept` of the final one, which would otherwise know the senses' sentences by
+    heart.
     """
 
     examples: Callable[[], list[Example]]
     rates: tuple[float, float]
     weights: dict[str, float]
     width: int = 1536
+    kept: float = 0
 
 
 _SENSES = {"roles": 0.5, "classes": 1, "synsets": 1.5, "readings": 1.5, "within types": 0}
@@ -153,7 +156,7 @@ PASSES = (
     Pass(second, (0.85, 0.7), _SENSES),
     Pass(partial(mixed, 4), (0.7, 0.7), _BOTH),
     Pass(partial(mixed, 5), (0.7, 0.7), _BOTH, NARROW),
-    Pass(partial(mixed, 6), (0.7, 0.7), _BOTH, NARROW),
+    Pass(partial(mixed, 6), (0.7, 0.7), _BOTH, NARROW, kept=0.4),
     Pass(partial(mixed, 7), (0.7, 0.65), _BOTH, NARROW),
     Pass(partial(mixed, 8), (0.65, 0.5), _BOTH, NARROW),
     Pass(partial(mixed, 9), (0.5, 0.3), _BOTH, NARROW),

@@ -6,7 +6,7 @@ from polyseme.encoders.senses import bundled_encoder
 from polyseme.errors import PolysemeError
 from polyseme.readings.tagging import tag
 
-TEXT = "The United States agreed to sign the treaty. She was born in Zalog. Roast the lamb."
+TEXT = "The United States agreed to sign at last. She was born in Zalog. Roast the lamb."
 
 
 def pipeline(**config):

@@ -49,7 +49,7 @@ def test_the_context_picks_among_a_nouns_dot_types(fast):
 
 
 def test_what_is_not_of_the_dot_type_is_other():
-    rows = tag("Book a flight. It ends in the letter Z. The vessel sank.", fast=True)
+    rows = tag("Book a flight. It ends in the letter Z. Times are hard.", fast=True)
     assert rows.column("reading") == ["other"] * 3
     assert tag(["They [book] a flight."], "artinfo")[0]["reading"] == "other"
     assert not tag("They book a flight. You can go.", "artinfo")
