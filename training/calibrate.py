@@ -47,7 +47,7 @@ def candidates_of(encoder: SenseEncoder, text: str, start: int, end: int) -> Can
     return encoder.entries.candidates(noun, encoder.entries.keys(noun), start < 2)
 
 
-def _seen(encoder: SenseEncoder, examples: Sequence[Example]) -> Seen:
+def seen_by(encoder: SenseEncoder, examples: Sequence[Example]) -> Seen:
     vectors, candidates = [], []
     for example in examples:
         spans = [(target.start, target.end) for target in example.targets]
@@ -106,10 +106,10 @@ def _reading_shifts(seen: Seen) -> np.ndarray:
 
 def calibrated(encoder: SenseEncoder) -> dict[str, np.ndarray]:
     """The encoder's arrays with those settings in them."""
-    chooser, running = SenseChooser(encoder), _seen(encoder, own.held_out("running"))
-    readings = _seen(encoder, own.held_out("running") + own.held_out("places")[::2])
+    chooser, running = SenseChooser(encoder), seen_by(encoder, own.held_out("running"))
+    readings = seen_by(encoder, own.held_out("running") + own.held_out("places")[::2])
     # Our own labels alone would overrate the counts that the same labeller made.
-    senses = _seen(encoder, own.held_out("senses")[::3] + passes.unread_masc())
+    senses = seen_by(encoder, own.held_out("senses")[::3] + passes.unread_masc())
     arrays = {name: array.copy() for name, array in encoder.arrays.items()}
     classes = slice(4, 4 + len(encoder.classes))
     sharpness = _sharpness(chooser, running)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polyseme.encoders.affinities import Likely, informed_labels
 from polyseme.encoders.entries import Candidates
 from polyseme.encoders.senses import Heads, SenseEncoder, Table
 from polyseme.lexicon.meta_senses import Sense
@@ -33,6 +34,7 @@ class Evidence(NamedTuple):
     """
 
     owners: NDArray[np.intp]
+    synsets: NDArray[np.int32]
     classes: NDArray[np.intp]
     cues: Table
 
@@ -40,6 +42,14 @@ class Evidence(NamedTuple):
         """Each candidate's, among those of its mention."""
         odds = np.exp(np.einsum("nc,c->n", self.cues, mixture))
         return odds / np.bincount(self.owners, odds)[self.owners]
+
+
+class Choice(NamedTuple):
+    """A mention's sense, the lemma that is listed for it, and its probability of each label."""
+
+    sense: Sense
+    lemma: str | None
+    labels: Table
 
 
 class SenseChooser:
@@ -68,7 +78,7 @@ class SenseChooser:
         classes = self._encoder.arrays["synset_classes"][synsets]
         features = np.concatenate([own.features for own in candidates])
         fit = np.log(heads.classes[owners, classes])
-        return Evidence(owners, classes, np.column_stack([likeness, fit, features]))
+        return Evidence(owners, synsets, classes, np.column_stack([likeness, fit, features]))
 
     def novelty(
         self, heads: Heads, candidates: Sequence[Candidates], evidence: Evidence
@@ -82,15 +92,19 @@ class SenseChooser:
         lacks_name = names & [all(map(str.islower, own.lemmas)) for own in candidates]
         return outside, np.column_stack([odds, names, lacks_name, np.ones_like(odds)])
 
-    def choose(
-        self, heads: Heads, candidates: Sequence[Candidates]
-    ) -> Iterator[tuple[Sense, str | None]]:
-        """For each, the likeliest sense in the likeliest supersense, and the listed lemma."""
+    def likely(self, heads: Heads, candidates: Sequence[Candidates]) -> Likely:
+        evidence = self.evidence(heads, candidates)
+        among = evidence.chances(self._encoder.arrays["mixture"])
+        return self._likely(heads, candidates, evidence, among)
+
+    def choose(self, heads: Heads, candidates: Sequence[Candidates]) -> Iterator[Choice]:
+        """For each, the likeliest sense in the likeliest supersense."""
         evidence, classes = self.evidence(heads, candidates), self._encoder.classes
         among = evidence.chances(self._encoder.arrays["mixture"])
-        totals, chances = self._chances(heads, candidates, evidence, among)
-        best, unaided = self._best(totals), self._best(heads.classes)
-        chances *= self._siblings[best[evidence.owners], evidence.classes]
+        likely = self._likely(heads, candidates, evidence, among)
+        labels = informed_labels(heads, likely, self._encoder.arrays)
+        best, unaided = self._best(likely.classes), self._best(heads.classes)
+        chances = likely.chances * self._siblings[best[evidence.owners], evidence.classes]
         end = 0
         for row, own in enumerate(candidates):
             start, end = end, end + len(own.lemmas)
@@ -103,13 +117,13 @@ class SenseChooser:
                 plural = own.cues[chosen, -1] and kind == evidence.classes[start]
                 lemma = own.lemmas[0 if plural else chosen]
             supersense, code = classes[kind]
-            chance = float(totals[row, self._alike[kind]].sum())
-            yield Sense(code, chance, supersense, synset, gloss, classes[unaided[row]][0]), lemma
+            chance = float(likely.classes[row, self._alike[kind]].sum())
+            sense = Sense(code, chance, supersense, synset, gloss, classes[unaided[row]][0])
+            yield Choice(sense, lemma, labels[row])
 
-    def _chances(
+    def _likely(
         self, heads: Heads, candidates: Sequence[Candidates], evidence: Evidence, among: Table
-    ) -> tuple[Table, Table]:
-        """The probability of each class for each mention, and the odds of each candidate."""
+    ) -> Likely:
         outside, cues = self.novelty(heads, candidates, evidence)
         novel = 1 / (1 + np.exp(-np.einsum("mc,c->m", cues, self._encoder.arrays["novelty"])))
         novel[[not own.lemmas for own in candidates]] = 1
@@ -118,7 +132,9 @@ class SenseChooser:
         places = evidence.owners, evidence.classes
         chances = among * (1 - novel)[evidence.owners] * allowed[places]
         np.add.at(totals, places, chances)
-        return totals / totals.sum(axis=1)[:, None], chances
+        whole = totals.sum(axis=1)
+        chances /= whole[evidence.owners]
+        return Likely(totals / whole[:, None], evidence.owners, evidence.synsets, chances)
 
     def _best(self, chances: Table) -> NDArray[np.intp]:
         """Each row's likeliest class in its likeliest supersense."""

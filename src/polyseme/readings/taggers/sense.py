@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache, partial
 from itertools import chain, starmap
 from typing import TYPE_CHECKING, Self
 
-from polyseme.encoders.choosing import SenseChooser
+from polyseme.encoders.choosing import Choice, SenseChooser
 from polyseme.encoders.entries import FOLDER, Candidates, entry_key
 from polyseme.encoders.hyphens import whole_words
 from polyseme.encoders.lemmatising import english_lemma, foreign_lemma
@@ -19,7 +19,6 @@ from polyseme.encoders.words import NEITHER
 from polyseme.errors import StrPath
 from polyseme.executor import Executor
 from polyseme.lexicon.dot_types import READINGS, DotType, built_in_names, load_dot_type
-from polyseme.lexicon.meta_senses import Sense
 from polyseme.readings.taggers.interface import (
     PLACE_ENTITIES,
     Sentence,
@@ -135,24 +134,23 @@ class SenseTagger(Tagger):
         if not spans:
             return []
         tags, heads = [], self.network.heads(encoded.means([span[:2] for span in spans]))
-        senses = self._senses(text, spans, heads, language)
-        for span, roles, labels, (lemma, sense) in zip(
-            spans, heads.roles, heads.labels, senses, strict=True
-        ):
+        choices = self._choices(text, spans, heads, language)
+        for span, roles, (lemma, choice) in zip(spans, heads.roles, choices, strict=True):
             place = span.entity in PLACE_ENTITIES or (marked and text[span.start].isupper())
             if place and self._labels.asks_for_places:
-                reading = self._labels.of_place(labels)
+                reading = self._labels.of_place(choice.labels)
             elif marked:
-                reading = self._labels.of_marked(labels, roles[NEITHER])
+                reading = self._labels.of_marked(choice.labels, roles[NEITHER])
             else:
-                reading = self._labels.of_found(labels)
+                reading = self._labels.of_found(choice.labels)
+            sense = self._wordnet.renamed(choice.sense) if self._wordnet else choice.sense
             tags.append(Tag(span.start, span.end, lemma, *reading, sense))
         return tags
 
-    def _senses(
+    def _choices(
         self, text: str, spans: Sequence[Span], heads: Heads, language: str
-    ) -> Iterator[tuple[str, Sense]]:
-        """Each span's lemma and sense."""
+    ) -> Iterator[tuple[str, Choice]]:
+        """Each span's lemma, with its sense and labels."""
         nouns, candidates, english = [], [], language == "en"
         for span, is_name in zip(spans, heads.are_names.tolist(), strict=True):
             noun, is_name = tidy(text[span.start : span.end]) or "-", is_name or bool(span.entity)
@@ -161,11 +159,8 @@ class SenseTagger(Tagger):
             nouns.append((noun, is_name, lemma))
             candidates.append(self._candidates(noun, lemma, opens, english))
         chosen = self._chooser.choose(heads, candidates)
-        for (noun, is_name, lemma), (sense, listed) in zip(nouns, chosen, strict=True):
-            yield (
-                lemma or english_lemma(noun, listed, is_name, self.network.entries),
-                self._wordnet.renamed(sense) if self._wordnet else sense,
-            )
+        for (noun, is_name, lemma), choice in zip(nouns, chosen, strict=True):
+            yield lemma or english_lemma(noun, choice.lemma, is_name, self.network.entries), choice
 
     @cached_property
     def _chooser(self) -> SenseChooser:
