@@ -15,9 +15,9 @@ from sklearn.linear_model import LogisticRegression
 from polyseme.encoders.affinities import Likely
 from polyseme.encoders.choosing import SenseChooser
 from polyseme.encoders.senses import SenseEncoder
+from polyseme.lexicon.dot_types import OTHER
 from training import calibrate, schema, wordnet
 from training.examples import Example
-from training.labelling.sheets import DOT_TYPES
 from training.sources import source
 
 # Those labelled in full come first, since the others were drawn for their dot types.
@@ -25,6 +25,8 @@ _SOURCES = (
     *("running", "modern-written", "news", "places", "active", "dense"),
     *("misfits", "common", "strata", "weak", "unsure", "written", "prose"),
 )
+# A town is a town in all of these, so only the context can tell them apart.
+_FAMILIES = dict.fromkeys(["locevent", "locpeople", "locprod"], "locorg")
 _ENOUGH = 6  # mentions of a noun
 _UNLIKELY = 0.01  # such classes are left out, which keeps the features sparse
 _OTHER_LEAN = -0.75  # chosen on the tuning texts
@@ -52,20 +54,22 @@ def fitted(encoder: SenseEncoder, labelled: Sequence[Example]) -> dict[str, np.n
     used = np.flatnonzero(features.sum(axis=0) > 0.5)
     nouns = [own.text[t.start : t.end].lower() for own in labelled for t in own.targets]
     uses = Counter(nouns)
-    columns = {name: column for column, name in enumerate(["", *DOT_TYPES])}
+    types = [label.partition(".")[0] for label in schema.LABELS]
+    names, families = np.unique([_FAMILIES.get(own, own) for own in types], return_inverse=True)
     model = LogisticRegression(C=3, fit_intercept=False, max_iter=1000, tol=1e-5).fit(
         features[:, used],
-        [columns[target.reading[:-1]] for target in targets],
+        [families[schema.reading_shares(target.reading).argmax()] for target in targets],
         sample_weight=[uses[noun] ** -0.5 for noun in nouns],
     )
-    weights = np.zeros((features.shape[1], len(columns)))
+    weights = np.zeros((features.shape[1], len(names)))
     weights[np.ix_(used, model.classes_)] = model.coef_.T
     by_synset, by_class = np.split(weights, [len(schema.synset_rows())])
-    by_class[:, 0] += _OTHER_LEAN
+    by_class[:, families[schema.LABELS.index(OTHER)]] += _OTHER_LEAN
     steps = (_STEPS * (_hypernyms() @ by_synset)).round()
     return {
+        "label_families": families,
         "synset_affinities": (steps / _STEPS).astype(np.float16),
-        "class_affinities": by_class.reshape(2, -1, len(columns)).astype(np.float32),
+        "class_affinities": by_class.reshape(2, -1, len(names)).astype(np.float32),
     }
 
 

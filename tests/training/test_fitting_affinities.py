@@ -4,7 +4,6 @@ import pytest
 
 from polyseme.encoders.senses import bundled_encoder
 from training import affinities, own, schema, wordnet
-from training.labelling.sheets import DOT_TYPES
 
 
 @pytest.mark.usefixtures("wordnet")
@@ -20,4 +19,4 @@ def test_an_unlabelled_noun_follows_its_kin():
         row, name = schema.synset_rows()[wordnet.senses()[noun][0]], int(dot_type == "locorg")
         by_class = arrays["class_affinities"][name, schema.synset_classes()[row]]
         odds = arrays["synset_affinities"][row] + by_class
-        assert odds.argmax() == 1 + list(DOT_TYPES).index(dot_type)
+        assert odds.argmax() == arrays["label_families"][schema.LABELS.index(f"{dot_type}.literal")]

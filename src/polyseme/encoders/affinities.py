@@ -28,16 +28,16 @@ class Likely(NamedTuple):
 
 
 def informed_labels(heads: Heads, likely: Likely, arrays: Mapping[str, NDArray]) -> Table:
-    """The network's labels with other odds between dot types, and the same within each.
+    """The network's labels with other odds between families of dot types, and the same in each.
 
-    The `arrays` have log odds for `other` and each dot type: by synset, and by class for common
-    nouns and for names.
+    The `arrays` have each label's family, and each family's log odds: by synset, and by class for
+    common nouns and for names.
     """
     by_class = arrays["class_affinities"][heads.are_names.astype(int)]
     odds = np.einsum("mc,mct->mt", likely.classes, by_class)
     by_synset = arrays["synset_affinities"][likely.synsets]
     np.add.at(odds, likely.owners, likely.chances[:, None] * by_synset)
-    sizes = [1] + [3] * (odds.shape[1] - 1)  # `other` has no readings
-    own = np.add.reduceat(heads.labels, np.cumsum(sizes) - sizes, axis=1)
+    families, own = arrays["label_families"], np.zeros_like(odds)
+    np.add.at(own.T, families, heads.labels.T)
     shifts = _SENSES_SAY * (odds - np.log(own))
-    return softmax(np.log(heads.labels) + shifts.repeat(sizes, axis=1))
+    return softmax(np.log(heads.labels) + shifts[:, families])

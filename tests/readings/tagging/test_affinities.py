@@ -14,6 +14,7 @@ def test_a_synset_favours_its_dot_type_and_leaves_the_readings_odds(seed):
     labels = softmax(5 * np.random.default_rng(seed).normal(size=(1, 7))).repeat(3, axis=0)
     heads = Heads(np.ones((3, 4)), np.ones((3, 1)), labels, np.ones((3, 1)))
     arrays = {"class_affinities": np.zeros((2, 1, 3)), "synset_affinities": 4 * np.eye(3)}
+    arrays["label_families"] = np.array([0, 1, 1, 1, 2, 2, 2])
     # The first mention has no candidate. Each of the others has a synset of another dot type.
     likely = Likely(heads.classes, np.array([1, 2]), np.array([1, 2]), np.ones(2))
     informed = informed_labels(heads, likely, arrays)
