@@ -4,7 +4,7 @@ A synset has the weights of all its hypernyms, so one that was never labelled fo
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -49,7 +49,8 @@ def examples() -> list[Example]:
 def fitted(encoder: SenseEncoder, labelled: Sequence[Example]) -> dict[str, np.ndarray]:
     """The arrays that `informed_labels` reads."""
     targets, heads, candidates = calibrate.seen_by(encoder, labelled)
-    likely = SenseChooser(encoder).likely(heads, candidates)
+    chooser = SenseChooser(encoder)
+    likely = chooser.likely(heads, candidates, chooser.evidence(heads, candidates))
     features = _features(likely, heads.are_names)
     used = np.flatnonzero(features.sum(axis=0) > 0.5)
     nouns = [own.text[t.start : t.end].lower() for own in labelled for t in own.targets]
@@ -84,12 +85,6 @@ def _features(likely: Likely, names: np.ndarray) -> sparse.csr_array:
 @cache
 def _hypernyms() -> sparse.csr_array:
     """For each synset, a one for itself and for each that is above it."""
-
-    def upward(name: str) -> Iterator[str]:
-        yield name
-        for above in wordnet.synsets()[name].hypernyms:
-            yield from upward(above)
-
     rows = schema.synset_rows()
-    pairs = np.array([(rows[name], rows[above]) for name in rows for above in set(upward(name))])
+    pairs = np.array([(rows[name], rows[own]) for name in rows for own in wordnet.lineage(name)])
     return sparse.csr_array((np.ones(len(pairs)), pairs.T), (len(rows), len(rows)))

@@ -70,18 +70,19 @@ def examples() -> dict[str, list[str]]:
     return found
 
 
+@cache
+def lineage(synset: str) -> frozenset[str]:
+    """The synset and all that are above it."""
+    return frozenset([synset]).union(*map(lineage, synsets()[synset].hypernyms))
+
+
 def first_senses_under(*keys: str) -> set[str]:
     """The lemmas, as written, whose first sense lies below one of these sense keys."""
     tops = {synset_of_key()[key] for key in keys}
-
-    @cache
-    def below(synset: str) -> bool:
-        return synset in tops or any(map(below, synsets()[synset].hypernyms))
-
     return {
         written
         for lemma, (first, *_) in senses().items()
-        if below(first)
+        if tops & lineage(first)
         for written in synsets()[first].lemmas
         if written.lower() == lemma
     }

@@ -1,7 +1,7 @@
 """What a mention's likely senses say of its dot type.
 
-The network learned dot types from some thousand nouns. That any other is a fish, a poet or a kind
-of letter is known from its place in WordNet.
+The network learned dot types from the nouns that were labelled. That any other is a fish, a poet or
+a kind of letter is known from its place in WordNet.
 """
 
 from collections.abc import Mapping
@@ -19,12 +19,14 @@ class Likely(NamedTuple):
     """The probability of each class for each mention, and `chances` of its candidate synsets.
 
     The candidates are those of each mention in turn, and `owners` are their mentions' numbers.
+    `among` are their chances if the mention must have one of them.
     """
 
     classes: Table
     owners: NDArray[np.intp]
     synsets: NDArray[np.int32]
     chances: Table
+    among: Table
 
 
 def informed_labels(heads: Heads, likely: Likely, arrays: Mapping[str, NDArray]) -> Table:

@@ -92,16 +92,10 @@ class SenseChooser:
         lacks_name = names & [all(map(str.islower, own.lemmas)) for own in candidates]
         return outside, np.column_stack([odds, names, lacks_name, np.ones_like(odds)])
 
-    def likely(self, heads: Heads, candidates: Sequence[Candidates]) -> Likely:
-        evidence = self.evidence(heads, candidates)
-        among = evidence.chances(self._encoder.arrays["mixture"])
-        return self._likely(heads, candidates, evidence, among)
-
     def choose(self, heads: Heads, candidates: Sequence[Candidates]) -> Iterator[Choice]:
         """For each, the likeliest sense in the likeliest supersense."""
         evidence, classes = self.evidence(heads, candidates), self._encoder.classes
-        among = evidence.chances(self._encoder.arrays["mixture"])
-        likely = self._likely(heads, candidates, evidence, among)
+        likely = self.likely(heads, candidates, evidence)
         labels = informed_labels(heads, likely, self._encoder.arrays)
         best, unaided = self._best(likely.classes), self._best(heads.classes)
         chances = likely.chances * self._siblings[best[evidence.owners], evidence.classes]
@@ -109,7 +103,7 @@ class SenseChooser:
         for row, own in enumerate(candidates):
             start, end = end, end + len(own.lemmas)
             kind, synset, gloss = best[row], None, None
-            lemma = own.lemmas[among[start:end].argmax()] if own.lemmas else None
+            lemma = own.lemmas[likely.among[start:end].argmax()] if own.lemmas else None
             if own.lemmas and chances[start + (chosen := chances[start:end].argmax())]:
                 kind = evidence.classes[start + chosen]
                 synset, gloss = self._encoder.synsets[own.synsets[chosen]].split("\t")
@@ -121,9 +115,8 @@ class SenseChooser:
             sense = Sense(code, chance, supersense, synset, gloss, classes[unaided[row]][0])
             yield Choice(sense, lemma, labels[row])
 
-    def _likely(
-        self, heads: Heads, candidates: Sequence[Candidates], evidence: Evidence, among: Table
-    ) -> Likely:
+    def likely(self, heads: Heads, candidates: Sequence[Candidates], evidence: Evidence) -> Likely:
+        among = evidence.chances(self._encoder.arrays["mixture"])
         outside, cues = self.novelty(heads, candidates, evidence)
         novel = 1 / (1 + np.exp(-np.einsum("mc,c->m", cues, self._encoder.arrays["novelty"])))
         novel[[not own.lemmas for own in candidates]] = 1
@@ -134,7 +127,7 @@ class SenseChooser:
         np.add.at(totals, places, chances)
         whole = totals.sum(axis=1)
         chances /= whole[evidence.owners]
-        return Likely(totals / whole[:, None], evidence.owners, evidence.synsets, chances)
+        return Likely(totals / whole[:, None], evidence.owners, evidence.synsets, chances, among)
 
     def _best(self, chances: Table) -> NDArray[np.intp]:
         """Each row's likeliest class in its likeliest supersense."""

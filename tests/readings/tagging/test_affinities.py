@@ -16,7 +16,7 @@ def test_a_synset_favours_its_dot_type_and_leaves_the_readings_odds(seed):
     arrays = {"class_affinities": np.zeros((2, 1, 3)), "synset_affinities": 4 * np.eye(3)}
     arrays["label_families"] = np.array([0, 1, 1, 1, 2, 2, 2])
     # The first mention has no candidate. Each of the others has a synset of another dot type.
-    likely = Likely(heads.classes, np.array([1, 2]), np.array([1, 2]), np.ones(2))
+    likely = Likely(heads.classes, np.array([1, 2]), np.array([1, 2]), np.ones(2), np.ones(2))
     informed = informed_labels(heads, likely, arrays)
     assert np.allclose(informed.sum(axis=1), 1)
     for own, favoured in ((slice(1, 4), 1), (slice(4, 7), 2)):
